@@ -1,0 +1,1 @@
+//! Translates WebAssembly modules into readable C.

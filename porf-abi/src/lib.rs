@@ -1,0 +1,1 @@
+//! The tags, layouts and function signatures that porf's compiler and runtime share.

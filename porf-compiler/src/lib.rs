@@ -1,0 +1,1 @@
+//! Compiles JavaScript to WebAssembly for porf.

@@ -1,0 +1,1 @@
+//! The heap, collector, objects and built-ins that porf programs link.
