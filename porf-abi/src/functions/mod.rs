@@ -1,0 +1,76 @@
+//! The runtime functions that compiled code imports.
+//!
+//! The one called `name` is `porf_runtime::entry::name`, an `extern "C"` function that takes the instance and then
+//! the parameters listed here. A program links only those that it imports.
+
+mod core_functions;
+mod language;
+
+/// The type of a parameter or result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Type {
+    /// A boxed value. As a result it may be the exception marker, unless the effect is `None`.
+    Value,
+    /// An address, count or flag.
+    U32,
+    U64,
+    F64,
+    /// No result.
+    Unit,
+}
+
+/// The most that a function can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effect {
+    /// It neither throws nor collects, and changes nothing that a program can see.
+    None,
+    /// It may collect and throw, but runs no JS and changes no object or variable that a program has seen.
+    Allocates,
+    /// Anything.
+    Any,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Signature {
+    pub name: &'static str,
+    pub parameters: &'static [Type],
+    pub result: Type,
+    pub effect: Effect,
+}
+
+macro_rules! define {
+    ($($(#[$doc:meta])* $variant:ident = $name:ident($($parameter:ident: $type:ident),*) -> $result:ident, $effect:ident;)*) => {
+        /// A runtime function. Its discriminant is its slot below the instance's memory.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[repr(u16)]
+        pub enum RuntimeFn {
+            $($(#[$doc])* #[doc = concat!("\n\nParameters:", $(" `", stringify!($parameter), "`"),*)] $variant,)*
+        }
+
+        impl RuntimeFn {
+            pub const ALL: &[Self] = &[$(Self::$variant,)*];
+
+            pub const fn signature(self) -> Signature {
+                match self {
+                    $(Self::$variant => Signature {
+                        name: stringify!($name),
+                        parameters: &[$(Type::$type),*],
+                        result: Type::$result,
+                        effect: Effect::$effect,
+                    },)*
+                }
+            }
+        }
+    };
+}
+
+/// Calls a macro with every function's declaration, in the form
+/// `#[doc] Variant = name(parameter: Type, ...) -> Type, Effect;`.
+#[macro_export]
+macro_rules! for_each_runtime_function {
+    ($callback:ident) => {
+        $crate::core_functions! { $callback }
+    };
+}
+
+for_each_runtime_function!(define);

@@ -1,0 +1,50 @@
+//! What the compiler is given. It does no I/O of its own.
+
+/// How to read an entry file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum EntryKind {
+    /// A module if its name ends in `.mjs` or `.mts` or it has module syntax; else a classic script.
+    #[default]
+    Detect,
+    Script,
+    Module,
+}
+
+/// A file that the program starts from.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Names the file in diagnostics and to the [`Loader`].
+    pub name: String,
+    pub text: String,
+    pub kind: EntryKind,
+}
+
+/// Finds the modules that a program imports. An error is a message that names the cause.
+pub trait Loader: Send {
+    /// The name of the module that `specifier` means in the file `importer`. One module has one name.
+    fn resolve(&mut self, specifier: &str, importer: &str) -> Result<String, String>;
+    fn load(&mut self, name: &str) -> Result<String, String>;
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Whether to make specialised versions of hot code. The program does the same either way.
+    pub optimise: bool,
+    /// Whether the host can call the entries' exports, or their top-level functions where they have none.
+    pub exports: bool,
+    /// Whether the host runs any of the entries that it likes, so that none may assume which others have run, and
+    /// may link every built-in. Otherwise it runs them all, in order.
+    pub open_world: bool,
+    /// Checks the IR after every pass.
+    pub verify: bool,
+    /// Names of optimisation passes to leave out.
+    pub skip_passes: Vec<String>,
+    /// Fills [`crate::Compiled::ir`].
+    pub print_ir: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { optimise: true, exports: false, open_world: false, verify: false, skip_passes: Vec::new(), print_ir: false }
+    }
+}

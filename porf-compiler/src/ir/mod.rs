@@ -1,0 +1,53 @@
+//! The SSA intermediate form.
+//!
+//! Lowering makes *generic* functions, in which every value is a boxed JS value and every [`Op`] has its full JS
+//! meaning. Specialisation makes typed functions from them in the same structure.
+//!
+//! Invariants: only a jump carries arguments, so a block with several predecessors is reached by jumps alone. An
+//! instruction that throws leaves the function, unless it is the last of a block that ends in [`Terminator::Catch`].
+
+mod builder;
+mod function;
+mod op;
+mod program;
+mod strings;
+
+pub use builder::Builder;
+pub use function::{Block, Function, Instruction, Terminator};
+pub use op::{BinaryOp, Constant, Op, UnaryOp};
+pub use program::{Export, Home, Program, Scope, Variable};
+pub use strings::Strings;
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident = $prefix:literal;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            #[inline(always)]
+            pub const fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                write!(f, "{}{}", $prefix, self.0)
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// An instruction, and the value that it defines.
+    Value = "v";
+    BlockId = "b";
+    FunctionId = "f";
+    /// A mutable local of one function. None is left after `promote-locals`.
+    LocalId = "l";
+    /// A binding that outlives a call or is shared between functions.
+    VariableId = "var";
+    ScopeId = "scope";
+    StringId = "s";
+}

@@ -1,0 +1,73 @@
+//! A whole program: its functions and what they share.
+
+use super::{Function, FunctionId, ScopeId, StringId, Strings, VariableId};
+use crate::source::Span;
+
+#[derive(Default)]
+pub struct Program {
+    pub functions: Vec<Function>,
+    pub strings: Strings,
+    pub variables: Vec<Variable>,
+    pub scopes: Vec<Scope>,
+    /// One function per entry script or module. It takes no arguments, and an instance runs it at most once.
+    pub entries: Vec<FunctionId>,
+    pub exports: Vec<Export>,
+    /// Whether code that was not analysed with a script may share its globals.
+    pub open_world: bool,
+}
+
+/// A binding in memory. It starts as a hole.
+pub struct Variable {
+    pub name: StringId,
+    pub home: Home,
+    /// Whether the runtime may write it, through an address from [`super::Op::VariableAddress`] or through its scope.
+    pub aliased: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Home {
+    /// There is one per instance, at a fixed address.
+    Static,
+    /// In a scope object, at this index among its variables.
+    Scope(ScopeId, u32),
+}
+
+#[derive(Default)]
+pub struct Scope {
+    pub variable_count: u32,
+}
+
+/// A function that the host can call: whatever a static variable holds once the entries have run.
+pub struct Export {
+    pub name: String,
+    pub variable: VariableId,
+    /// The names of the parameters that the host passes.
+    pub parameters: Vec<String>,
+    pub span: Span,
+}
+
+impl Program {
+    pub fn function(&self, id: FunctionId) -> &Function {
+        &self.functions[id.index()]
+    }
+
+    pub fn function_ids(&self) -> impl Iterator<Item = FunctionId> + use<> {
+        (0..self.functions.len() as u32).map(FunctionId)
+    }
+
+    pub fn add_scope(&mut self) -> ScopeId {
+        self.scopes.push(Scope::default());
+        ScopeId(self.scopes.len() as u32 - 1)
+    }
+
+    /// Adds a variable to a scope, or a static one. A scope may grow after code that makes it has been lowered.
+    pub fn add_variable(&mut self, name: StringId, scope: Option<ScopeId>) -> VariableId {
+        let home = scope.map_or(Home::Static, |id| {
+            let count = &mut self.scopes[id.index()].variable_count;
+            *count += 1;
+            Home::Scope(id, *count - 1)
+        });
+        self.variables.push(Variable { name, home, aliased: false });
+        VariableId(self.variables.len() as u32 - 1)
+    }
+}
