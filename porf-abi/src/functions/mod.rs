@@ -4,7 +4,7 @@
 //! the parameters listed here. A program links only those that it imports.
 
 mod core_functions;
-mod language;
+pub mod language;
 
 /// The type of a parameter or result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
