@@ -1,0 +1,187 @@
+//! Validates a module and gathers its sections by index space.
+
+use std::collections::HashMap;
+
+use wasmparser::{
+    ConstExpr, Data, ElementItems, ElementKind, Export, FuncType, FunctionBody, GlobalType, Import, KnownCustom,
+    MemoryType, Name, NameMap, NameSectionReader, Operator, Parser, Payload, TableType, TypeRef, ValType, Validator,
+    WasmFeatures,
+};
+
+use crate::Error;
+use crate::hints::Hints;
+
+const FEATURES: WasmFeatures = WasmFeatures::WASM2.union(WasmFeatures::MULTI_MEMORY).union(WasmFeatures::MEMORY64);
+
+#[derive(Default)]
+pub struct Module<'a> {
+    pub types: Vec<FuncType>,
+    /// Every import but the intrinsics, with its index in the space of its kind.
+    pub imports: Vec<(Import<'a>, u32)>,
+    pub functions: Vec<Function<'a>>,
+    pub tables: Vec<TableType>,
+    pub memories: Vec<MemoryType>,
+    pub globals: Vec<Global<'a>>,
+    pub exports: Vec<Export<'a>>,
+    pub start: Option<u32>,
+    pub elements: Vec<Element<'a>>,
+    pub data: Vec<Data<'a>>,
+    pub function_names: HashMap<u32, &'a str>,
+    pub local_names: HashMap<u32, NameMap<'a>>,
+    pub hints: Hints,
+}
+
+pub struct Function<'a> {
+    pub ty: u32,
+    pub source: Source<'a>,
+}
+
+pub enum Source<'a> {
+    Import(&'a str),
+    Intrinsic(Intrinsic),
+    Body(FunctionBody<'a>),
+}
+
+/// An import from the module `2c`.
+#[derive(Clone, Copy)]
+pub enum Intrinsic {
+    Likely,
+    Unlikely,
+    StackAddress,
+}
+
+pub struct Global<'a> {
+    pub ty: GlobalType,
+    /// `None` for an import.
+    pub value: Option<Operator<'a>>,
+}
+
+pub struct Element<'a> {
+    pub kind: ElementKind<'a>,
+    pub items: Vec<Operator<'a>>,
+}
+
+impl<'a> Module<'a> {
+    pub fn read(wasm: &'a [u8]) -> Result<Self, Error> {
+        Validator::new_with_features(FEATURES).validate_all(wasm)?;
+        let mut module = Module::default();
+        let mut defined_types = Vec::new().into_iter();
+        let mut hints = Vec::new();
+        for payload in Parser::new(0).parse_all(wasm) {
+            match payload? {
+                Payload::TypeSection(types) => {
+                    module.types = types.into_iter_err_on_gc_types().collect::<Result<_, _>>()?;
+                }
+                Payload::ImportSection(imports) => {
+                    for import in imports.into_imports() {
+                        module.import(import?)?;
+                    }
+                }
+                Payload::FunctionSection(types) => {
+                    defined_types = types.into_iter().collect::<Result<Vec<_>, _>>()?.into_iter();
+                }
+                Payload::TableSection(tables) => {
+                    for table in tables {
+                        module.tables.push(table?.ty);
+                    }
+                }
+                Payload::MemorySection(memories) => {
+                    for memory in memories {
+                        module.memories.push(memory?);
+                    }
+                }
+                Payload::GlobalSection(globals) => {
+                    for global in globals {
+                        let global = global?;
+                        module.globals.push(Global { ty: global.ty, value: Some(constant(&global.init_expr)?) });
+                    }
+                }
+                Payload::ExportSection(exports) => module.exports = exports.into_iter().collect::<Result<_, _>>()?,
+                Payload::StartSection { func, .. } => module.start = Some(func),
+                Payload::ElementSection(elements) => {
+                    for element in elements {
+                        let element = element?;
+                        module.elements.push(Element { kind: element.kind, items: element_items(element.items)? });
+                    }
+                }
+                Payload::DataSection(data) => module.data = data.into_iter().collect::<Result<_, _>>()?,
+                Payload::CodeSectionEntry(body) => {
+                    let ty = defined_types.next().expect("validation matches bodies with types");
+                    module.functions.push(Function { ty, source: Source::Body(body) });
+                }
+                Payload::CustomSection(section) if section.name() == crate::HINTS_SECTION => hints.push(section.data()),
+                Payload::CustomSection(section) => {
+                    if let KnownCustom::Name(names) = section.as_known() {
+                        module.read_names(names);
+                    }
+                }
+                _ => {}
+            }
+        }
+        module.hints = Hints::read(&hints, &module)?;
+        Ok(module)
+    }
+
+    pub fn function_type(&self, function: u32) -> &FuncType {
+        &self.types[self.functions[function as usize].ty as usize]
+    }
+
+    fn import(&mut self, import: Import<'a>) -> Result<(), Error> {
+        fn add<T>(space: &mut Vec<T>, item: T) -> u32 {
+            space.push(item);
+            space.len() as u32 - 1
+        }
+        let index = match import.ty {
+            TypeRef::Func(ty) if import.module == "2c" => {
+                let source = Source::Intrinsic(intrinsic(import.name, &self.types[ty as usize])?);
+                self.functions.push(Function { ty, source });
+                return Ok(());
+            }
+            TypeRef::Func(ty) => add(&mut self.functions, Function { ty, source: Source::Import(import.name) }),
+            TypeRef::Table(ty) => add(&mut self.tables, ty),
+            TypeRef::Memory(ty) => add(&mut self.memories, ty),
+            TypeRef::Global(ty) => add(&mut self.globals, Global { ty, value: None }),
+            TypeRef::Tag(_) | TypeRef::FuncExact(_) => unreachable!("validation refuses later proposals"),
+        };
+        self.imports.push((import, index));
+        Ok(())
+    }
+
+    /// The specification says that errors in a name section leave the module valid, so they only cost names.
+    fn read_names(&mut self, section: NameSectionReader<'a>) {
+        for names in section.into_iter().map_while(Result::ok) {
+            match names {
+                Name::Function(names) => {
+                    self.function_names.extend(names.map_while(Result::ok).map(|entry| (entry.index, entry.name)));
+                }
+                Name::Local(names) => {
+                    self.local_names.extend(names.map_while(Result::ok).map(|entry| (entry.index, entry.names)));
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+/// The one instruction that a constant expression has in Wasm 2.0.
+pub fn constant<'a>(expression: &ConstExpr<'a>) -> Result<Operator<'a>, Error> {
+    Ok(expression.get_operators_reader().read()?)
+}
+
+fn element_items(items: ElementItems<'_>) -> Result<Vec<Operator<'_>>, Error> {
+    match items {
+        ElementItems::Functions(functions) => {
+            functions.into_iter().map(|function| Ok(Operator::RefFunc { function_index: function? })).collect()
+        }
+        ElementItems::Expressions(_, expressions) => expressions.into_iter().map(|item| constant(&item?)).collect(),
+    }
+}
+
+fn intrinsic(name: &str, ty: &FuncType) -> Result<Intrinsic, Error> {
+    match (name, ty.params(), ty.results()) {
+        ("likely", [ValType::I32], [ValType::I32]) => Ok(Intrinsic::Likely),
+        ("unlikely", [ValType::I32], [ValType::I32]) => Ok(Intrinsic::Unlikely),
+        ("stack_address", [], [ValType::I64]) => Ok(Intrinsic::StackAddress),
+        _ => Err(Error::Hints(format!("the module `2c` has no intrinsic {name:?} of type {ty}"))),
+    }
+}
