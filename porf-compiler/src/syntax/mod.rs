@@ -3,23 +3,34 @@
 //! Invariant: a tree that leaves this module has no early error and is at most [`MAX_DEPTH`] deep, so later passes
 //! may recurse over it on the compiler's stack.
 
+mod early;
+mod grammar;
+mod repair;
+mod text;
+mod tokens;
+
+use std::borrow::Cow;
+
 use swc_atoms::Atom;
-use swc_common::{BytePos, Spanned};
-use swc_ecma_ast::{EsVersion, Expr, Function, Program, Stmt};
-use swc_ecma_parser::{EsSyntax, Lexer, Parser, StringInput, Syntax, TsSyntax};
+use swc_common::BytePos;
+use swc_ecma_ast::{Expr, Function, Program, Stmt};
 
 use crate::diagnostic::Diagnostic;
-use crate::source::{BYTE_ORDER_MARK, FileId, Sources};
+use crate::source::{FileId, Sources, Span};
 
 /// How deeply statements, expressions and patterns may nest. Each operator of `a + b + c` is one level.
 pub const MAX_DEPTH: usize = 20_000;
+
+/// Errors after the first few are mostly their echoes.
+const MAX_ERRORS: usize = 20;
 
 /// What a text is read as.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Goal {
     Script,
     Module,
-    /// A module if the text has `import`, `export`, `import.meta` or a top-level `await`, and otherwise a script.
+    /// A module if the text has `import`, `export`, `import.meta` or a top-level `await`, or if its name ends in `.mjs`
+    /// or `.mts`; otherwise a script.
     Detect,
     /// The text given to `eval`. It parses to a script.
     Eval(EvalContext),
@@ -41,33 +52,87 @@ pub struct EvalContext {
     pub private_names: Vec<Atom>,
 }
 
-/// Parses a file, as TypeScript if its name ends in `.ts`, `.mts` or `.cts`.
+/// Parses a file, as TypeScript if its name ends in `.ts`, `.mts` or `.cts`. Errors come in source order.
+///
+/// Two forms that swc's tree cannot hold are rewritten:
+/// - `for (using x = a; b; c) d` becomes `{ using x = a; for (; b; c) d }`;
+/// - the call that sloppy code may assign to, as in `f() = a`, is put in parentheses.
 pub fn parse(sources: &Sources, file: FileId, goal: Goal) -> Result<Program, Vec<Diagnostic>> {
-    let (whole, span) = (sources.file_text(file), sources.file_span(file));
-    let text = whole.strip_prefix(BYTE_ORDER_MARK).unwrap_or(whole);
-    let input = StringInput::new(text, BytePos(span.end - text.len() as u32), BytePos(span.end));
-    let syntax = if is_typescript(sources.name(file)) {
-        Syntax::Typescript(TsSyntax::default())
-    } else {
-        Syntax::Es(EsSyntax {
-            explicit_resource_management: true,
-            allow_super_outside_method: true,
-            ..EsSyntax::default()
-        })
+    let attempt = match goal {
+        Goal::Script => Attempt::new(sources, file, Kind::Script),
+        Goal::Module => Attempt::new(sources, file, Kind::Module),
+        Goal::Eval(context) => Attempt::new(sources, file, Kind::Eval(&context)),
+        Goal::Detect => detect(sources, file),
     };
-    let mut parser = Parser::new_from(Lexer::new(syntax, EsVersion::latest(), input, None));
-    let result = match goal {
-        Goal::Script | Goal::Eval(_) => parser.parse_script().map(Program::Script),
-        Goal::Module => parser.parse_module().map(Program::Module),
-        Goal::Detect => parser.parse_program(),
-    };
-    let mut errors = parser.take_errors();
-    match result {
-        Ok(program) if errors.is_empty() => return Ok(program),
-        Ok(_) => {}
-        Err(error) => errors.push(error),
+    attempt.result.map_err(|faults| {
+        faults.into_iter().take(MAX_ERRORS).map(|fault| Diagnostic::error(sources, fault.span, fault.message)).collect()
+    })
+}
+
+#[derive(Clone, Copy)]
+enum Kind<'a> {
+    Script,
+    Module,
+    Eval(&'a EvalContext),
+}
+
+/// A syntax error. It is cheaper than a [`Diagnostic`], which matters when a text is tried under the wrong goal.
+struct Fault {
+    span: Span,
+    message: Cow<'static, str>,
+}
+
+impl Fault {
+    fn too_deep(span: impl Into<Span>) -> Self {
+        Fault { span: span.into(), message: format!("this code nests more than {MAX_DEPTH} levels deep").into() }
     }
-    Err(errors.iter().map(|error| Diagnostic::error(sources, error.span(), error.kind().msg())).collect())
+}
+
+/// What came of reading a file under one goal.
+struct Attempt {
+    result: Result<Program, Vec<Fault>>,
+    /// Whether the text has syntax that is, or could be, a module's.
+    suggests_module: bool,
+}
+
+impl Attempt {
+    fn new(sources: &Sources, file: FileId, kind: Kind<'_>) -> Self {
+        let grammar::Parsed { program, mut faults, mut suggests_module } = grammar::parse(sources, file, kind);
+        let program = program.map(|(mut program, needs_repair)| {
+            if needs_repair {
+                repair::repair(&mut program, sources);
+            }
+            let findings = early::check(&program, sources, file, kind);
+            faults.extend(findings.faults);
+            suggests_module |= findings.suggests_module;
+            program
+        });
+        faults.sort_by_key(|fault| fault.span.start);
+        faults.dedup_by_key(|fault| fault.span.start);
+        Attempt { result: program.filter(|_| faults.is_empty()).ok_or(faults), suggests_module }
+    }
+
+    /// How far the text is valid.
+    fn reach(&self) -> u32 {
+        self.result.as_ref().err().and_then(|faults| faults.first()).map_or(u32::MAX, |fault| fault.span.start)
+    }
+}
+
+fn detect(sources: &Sources, file: FileId) -> Attempt {
+    if [".mjs", ".mts"].iter().any(|extension| sources.name(file).ends_with(extension)) {
+        return Attempt::new(sources, file, Kind::Module);
+    }
+    let script = Attempt::new(sources, file, Kind::Script);
+    if script.result.is_ok() && !script.suggests_module {
+        return script;
+    }
+    let module = Attempt::new(sources, file, Kind::Module);
+    let is_module = if script.result.is_ok() {
+        module.result.is_ok()
+    } else {
+        script.suggests_module || module.reach() > script.reach()
+    };
+    if is_module { module } else { script }
 }
 
 pub fn is_typescript(name: &str) -> bool {
