@@ -1,5 +1,6 @@
 //! Runs swc's parser, and keeps those of its errors that are right.
 
+use std::borrow::Cow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use swc_common::{BytePos, Spanned};
@@ -75,7 +76,7 @@ pub(super) fn parse(sources: &Sources, file: FileId, kind: Kind<'_>) -> Parsed {
             program: program.map(|program| (program, needs_repair)),
             faults: errors
                 .iter()
-                .map(|error| Fault { span: error.span().into(), message: error.kind().msg() })
+                .map(|error| Fault { span: error.span().into(), message: message(error, sources) })
                 .collect(),
             suggests_module: errors.iter().any(|error| is_module_syntax(error.kind())),
         };
@@ -107,6 +108,29 @@ fn syntax_of(name: &str) -> Syntax {
         return Syntax::Typescript(TsSyntax::default());
     }
     Syntax::Es(EsSyntax { explicit_resource_management: true, allow_super_outside_method: true, ..EsSyntax::default() })
+}
+
+/// Where swc's own words would speak of its internals, says what was found.
+fn message(error: &Error, sources: &Sources) -> Cow<'static, str> {
+    let found = match sources.text(error.span().into()) {
+        "" => "the end of the text".to_owned(),
+        text => format!("`{}`", text.lines().next().unwrap_or_default().chars().take(30).collect::<String>()),
+    };
+    Cow::Owned(match error.kind() {
+        SyntaxError::Eof => "the text ends too soon".to_owned(),
+        SyntaxError::Unexpected { .. } | SyntaxError::TS1005 => format!("did not expect {found}"),
+        SyntaxError::Expected(token, _) => format!("expected `{token}`, found {found}"),
+        SyntaxError::ExpectedIdent => format!("expected a name that is not reserved here, found {found}"),
+        SyntaxError::ExpectedSemiForExprStmt { .. } => format!("expected `;` or a new line, found {found}"),
+        SyntaxError::InvalidIdentInAsync => "`await` is a reserved word here".to_owned(),
+        other => {
+            let mut words = other.msg().trim_end_matches('.').to_owned();
+            if let Some(initial) = words.get_mut(..1) {
+                initial.make_ascii_lowercase();
+            }
+            words
+        }
+    })
 }
 
 fn innermost(error: Error) -> Error {

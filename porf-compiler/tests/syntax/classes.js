@@ -6,7 +6,7 @@ class A { a = () => arguments; }
 //~ 1:21 `arguments` is not allowed in a class field or a static block
 //// script
 class A { static { await; } }
-//~ 1:20 Expected ident
+//~ 1:20 expected a name that is not reserved here, found `await`
 //// script
 class A { get #a() {} static set #a(b) {} }
 //~ 1:34 `#a` is already declared
@@ -24,4 +24,4 @@ class A { static prototype() {} }
 //~ 1:18 a static member cannot be named `prototype`
 //// script
 class let {}
-//~ 1:7 Unexpected token `let`. Expected let is reserved in const, let, class declaration
+//~ 1:7 did not expect `let`

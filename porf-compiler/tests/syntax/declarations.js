@@ -43,7 +43,7 @@ if (a) let
 //~ 1:8 this declaration needs a block around it
 //// script
 for (let a = 0 in b);
-//~ 1:20 Expected ';', got ')'
+//~ 1:20 expected `;`, found `)`
 //// script
 for (let a = b in c;;);
 //~ 1:14 this needs parentheses here

@@ -18,7 +18,7 @@ a?.b = 1;
 //~ 1:18 an object literal can set `__proto__` only once
 //// script
 ({ g\u0065t a() {} });
-//~ 1:13 Unexpected token `ident`. Expected ... , *,  (, [, :, , ?, = or an identifier
+//~ 1:13 did not expect `a`
 //// script
 (a,);
 //~ 1:1 these parentheses cannot end in a comma
@@ -33,7 +33,7 @@ new import("a").b;
 //~ 1:15 a number cannot start with 0 in strict code; octal is written `0o17`
 //// script
 `\01`;
-//~ 1:2 Legacy octal escape is not permitted in strict mode
+//~ 1:2 legacy octal escape is not permitted in strict mode
 //// script
 "\u{1_0}";
 //~ 1:1 this string has an invalid escape

@@ -12,10 +12,10 @@ function* g(a = yield) {}
 //~ 1:17 'yield' cannot be used as a parameter within generator
 //// script
 async (a = await) => {};
-//~ 1:12 Expected ident
+//~ 1:12 expected a name that is not reserved here, found `await`
 //// script
 function f() { for await (a of b); }
-//~ 1:20 Expected '(', got 'await'
+//~ 1:20 expected `(`, found `await`
 //// script
 new.target;
 //~ 1:1 `new.target` is only allowed in functions

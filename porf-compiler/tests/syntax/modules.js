@@ -15,16 +15,16 @@ import "a" with { type: "json", type: "json" };
 //~ 1:33 this import attribute is given twice
 //// module
 export { "a" };
-//~ 1:10 A string literal cannot be used as an exported binding without `from`.
+//~ 1:10 a string literal cannot be used as an exported binding without `from`
 //// module
 export {} a
 //~ 1:10 expected `;` or a new line
 //// module
 var await;
-//~ 1:5 `await` cannot be used as an identifier in an async context
+//~ 1:5 `await` is a reserved word here
 //// module
 <!-- comment
-//~ 1:1 Legacy comments cannot be used in module code
+//~ 1:1 legacy comments cannot be used in module code
 //// detect
 with (a); export {};
 //~ 1:1 strict code cannot use `with`
@@ -33,4 +33,4 @@ await f(); with (a);
 //~ 1:12 strict code cannot use `with`
 //// script
 import.meta;
-//~ 1:1 'import.meta' cannot be used outside of module code.
+//~ 1:1 'import.meta' cannot be used outside of module code
