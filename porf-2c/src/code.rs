@@ -123,6 +123,11 @@ pub fn result_field(results: &[ValType], at: usize) -> String {
 }
 
 impl Context<'_> {
+    /// Whether a call can change the base or size of memory 0.
+    pub fn memory_may_move(self) -> bool {
+        !self.hints.hosted && self.module.memories.first().is_some_and(|memory| memory.maximum != Some(memory.initial))
+    }
+
     /// The type and name of the parameter that every function takes before its own.
     pub fn first_parameter(self) -> (&'static str, &'static str) {
         if self.hints.hosted { ("u8*", "_memory") } else { ("void*", "_instance") }

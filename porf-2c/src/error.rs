@@ -8,7 +8,7 @@ pub enum Error {
     Invalid(String),
     /// A hint is malformed, or the module does something that its hints rule out.
     Hints(String),
-    /// The prefix cannot start a C identifier.
+    /// The prefix does not give usable C symbols.
     Prefix(String),
 }
 
@@ -23,9 +23,7 @@ impl fmt::Display for Error {
         match self {
             Error::Invalid(message) => write!(f, "invalid WebAssembly: {message}"),
             Error::Hints(message) => write!(f, "{}: {message}", crate::HINTS_SECTION),
-            Error::Prefix(prefix) => {
-                write!(f, "the prefix {prefix:?} must be an ASCII letter followed by letters, digits or `_`")
-            }
+            Error::Prefix(message) => f.write_str(message),
         }
     }
 }

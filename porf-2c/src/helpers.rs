@@ -19,6 +19,8 @@ impl Helpers {
         let mut helpers = Helpers { c_words: c_words(), definitions: Vec::new(), by_name: HashMap::new() };
         helpers.add_file(include_str!("c/compiler.h"));
         helpers.add_file(include_str!("c/numeric.h"));
+        helpers.add_file(include_str!("c/simd.h"));
+        helpers.add_file(include_str!("c/runtime.h"));
         helpers.add_file(if memcpy { include_str!("c/access_memcpy.h") } else { include_str!("c/access_cast.h") });
         helpers
     }
@@ -40,6 +42,7 @@ impl Helpers {
         for (index, definition) in self.definitions.iter().enumerate().rev() {
             if wanted[index] {
                 for needed in identifiers(definition).filter_map(|name| self.by_name.get(name)) {
+                    // A later definition's name can only be a coincidence, such as a parameter.
                     wanted[*needed.min(&index)] = true;
                 }
             }
@@ -66,7 +69,11 @@ impl Helpers {
         let code = definition
             .lines()
             .filter(|line| !line.starts_with("//") && (!line.starts_with('#') || line.starts_with("#define")));
-        let is_new = |name: &&str| !name.starts_with('_') && !self.is_c_word(name) && !self.defines(name);
+        let is_new = |name: &&str| {
+            !["_", "PORF_", "wasm_"].iter().any(|start| name.starts_with(start))
+                && !self.is_c_word(name)
+                && !self.defines(name)
+        };
         if let Some(name) = code.flat_map(identifiers).find(is_new) {
             self.by_name.insert(name, self.definitions.len());
             self.definitions.push(definition);

@@ -23,7 +23,7 @@ pub fn interface(context: Context) -> Result<Interface, Error> {
         let head = format!("{result} {}(u8* _memory{parameters})", export_symbol(&context.options.prefix, export.name));
         let keyword = if ty.results().is_empty() { "" } else { "return " };
         let body = format!("  {keyword}{}(_memory{arguments});\n", function_name(export.index));
-        interface.export(export.index, &head, &body, uses);
+        interface.export(export.index, &Code { text: head, uses }, &Code { text: body, uses: Uses::default() });
     }
     table(context, &mut interface.setup)?;
     initialize(context, &mut interface)?;
@@ -52,7 +52,7 @@ fn check(context: Context) -> Result<(), Error> {
 /// The name of the constant array that holds table 0.
 pub fn table_name(context: Context, uses: &mut Uses) -> String {
     let name = format!("{}_table", context.options.prefix);
-    let declaration = format!("extern {} const funcref {name}[];\n", uses.helper("HIDDEN"));
+    let declaration = format!("extern {} const wasm_code {name}[];\n", uses.helper("HIDDEN"));
     uses.declarations.insert(declaration);
     name
 }
@@ -74,12 +74,12 @@ fn table(context: Context, code: &mut Code) -> Result<(), Error> {
     for (at, entry) in entries {
         if let Operator::RefFunc { function_index } = entry {
             let designator = if at == next { String::new() } else { format!("[{at}] = ") };
-            rows += &format!("  {designator}(funcref){},\n", function_name(*function_index));
+            rows += &format!("  {designator}(wasm_code){},\n", function_name(*function_index));
             next = at + 1;
         }
     }
     let rows = if rows.is_empty() { "  0,\n" } else { &rows };
-    code.text += &format!("const funcref {name}[{}] = {{\n{rows}}};\n\n", table.initial.max(1));
+    code.text += &format!("const wasm_code {name}[{}] = {{\n{rows}}};\n\n", table.initial.max(1));
     Ok(())
 }
 

@@ -19,6 +19,8 @@ mod function;
 mod helpers;
 mod hints;
 mod hosted;
+mod instance;
+mod instantiate;
 mod literal;
 mod module;
 mod names;
@@ -72,12 +74,12 @@ pub struct Unit {
 
 /// Validates a binary module and translates it.
 pub fn translate(wasm: &[u8], options: &Options) -> Result<Output, Error> {
-    names::check_prefix(&options.prefix)?;
     let module = module::Module::read(wasm)?;
     let helpers = helpers::Helpers::new(options.memcpy);
+    names::check_prefix(&options.prefix, &module, &helpers)?;
     let names = names::Names::new(&module, &options.prefix, &helpers);
     let context = Context { module: &module, hints: &module.hints, options, helpers: &helpers, names: &names };
-    let interface = hosted::interface(context)?;
+    let interface = if module.hints.hosted { hosted::interface(context)? } else { instance::interface(context)? };
     units::assemble(context, interface)
 }
 

@@ -1,11 +1,11 @@
 //! Validates a module and gathers its sections by index space.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use wasmparser::{
-    ConstExpr, Data, ElementItems, ElementKind, Export, FuncType, FunctionBody, GlobalType, Import, KnownCustom,
-    MemoryType, Name, NameMap, NameSectionReader, Operator, Parser, Payload, TableType, TypeRef, ValType, Validator,
-    WasmFeatures,
+    ConstExpr, Data, ElementItems, ElementKind, Export, ExternalKind, FuncType, FunctionBody, GlobalType, Import,
+    KnownCustom, MemoryType, Name, NameMap, NameSectionReader, Operator, Parser, Payload, TableType, TypeRef, ValType,
+    Validator, WasmFeatures,
 };
 
 use crate::Error;
@@ -26,6 +26,10 @@ pub struct Module<'a> {
     pub start: Option<u32>,
     pub elements: Vec<Element<'a>>,
     pub data: Vec<Data<'a>>,
+    pub imported_tables: usize,
+    pub imported_memories: usize,
+    /// The functions that are imported, exported or named in a constant, in order: all that can be referred to.
+    pub referable: Vec<u32>,
     pub function_names: HashMap<u32, &'a str>,
     pub local_names: HashMap<u32, NameMap<'a>>,
     pub hints: Hints,
@@ -118,12 +122,26 @@ impl<'a> Module<'a> {
                 _ => {}
             }
         }
+        module.referable = module.find_referable();
         module.hints = Hints::read(&hints, &module)?;
         Ok(module)
     }
 
     pub fn function_type(&self, function: u32) -> &FuncType {
         &self.types[self.functions[function as usize].ty as usize]
+    }
+
+    fn find_referable(&self) -> Vec<u32> {
+        let imported = self.imports.iter().filter(|(import, _)| matches!(import.ty, TypeRef::Func(_)));
+        let exported = self.exports.iter().filter(|export| export.kind == ExternalKind::Func);
+        let in_globals = self.globals.iter().filter_map(|global| global.value.as_ref());
+        let constants = self.elements.iter().flat_map(|element| &element.items).chain(in_globals);
+        let named = constants.filter_map(|constant| match constant {
+            Operator::RefFunc { function_index } => Some(*function_index),
+            _ => None,
+        });
+        let all = imported.map(|(_, index)| *index).chain(exported.map(|export| export.index)).chain(named);
+        all.collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     fn import(&mut self, import: Import<'a>) -> Result<(), Error> {
@@ -144,6 +162,7 @@ impl<'a> Module<'a> {
             TypeRef::Tag(_) | TypeRef::FuncExact(_) => unreachable!("validation refuses later proposals"),
         };
         self.imports.push((import, index));
+        (self.imported_tables, self.imported_memories) = (self.tables.len(), self.memories.len());
         Ok(())
     }
 

@@ -12,8 +12,6 @@ const OWN_SYMBOLS: &[&str] = &["initialize", "table", "instance", "imports", "in
 /// Follows `{prefix}_` in the symbol of a function that several units share.
 const SHARED: &str = "fn_";
 
-const IMPORT: &str = "host_";
-
 /// Longer names are cut, because a name is repeated at every use.
 const LONGEST_NAME: usize = 64;
 
@@ -34,9 +32,19 @@ pub fn export_symbol(prefix: &str, name: &str) -> String {
     symbol
 }
 
-pub fn check_prefix(prefix: &str) -> Result<(), Error> {
-    let valid = prefix.starts_with(|c: char| c.is_ascii_alphabetic()) && prefix.bytes().all(is_identifier_byte);
-    if valid { Ok(()) } else { Err(Error::Prefix(prefix.to_owned())) }
+pub fn check_prefix(prefix: &str, module: &Module, helpers: &Helpers) -> Result<(), Error> {
+    let refuse = |why: &str| Err(Error::Prefix(format!("the prefix {prefix:?} {why}")));
+    if !prefix.starts_with(|c: char| c.is_ascii_alphabetic()) || !prefix.bytes().all(is_identifier_byte) {
+        return refuse("must be an ASCII letter followed by letters, digits or `_`");
+    }
+    if prefix == "wasm" {
+        return refuse("is taken by the types that all modules share");
+    }
+    let mut symbols = module.exports.iter().map(|export| export_symbol(prefix, export.name));
+    match symbols.find(|symbol| helpers.defines(symbol)) {
+        Some(symbol) => refuse(&format!("gives an export the name of a helper, `{symbol}`; choose another")),
+        None => Ok(()),
+    }
 }
 
 pub fn is_identifier_byte(byte: u8) -> bool {
@@ -84,7 +92,7 @@ impl<'a> Names<'a> {
 
     /// The name under which a hosted module calls an import.
     pub fn import_macro(&self, index: u32) -> String {
-        format!("{IMPORT}{}", self.function(index))
+        format!("_host_{}", self.function(index))
     }
 
     /// An identifier like `name` that is new in `scope` and hides nothing outside it.
@@ -114,7 +122,7 @@ impl<'a> Names<'a> {
             identifier.insert(0, 'x');
         }
         // A suffix must not complete the prefix either.
-        while [self.prefix.as_str(), "wasm_", IMPORT].iter().any(|ours| format!("{identifier}_").starts_with(ours)) {
+        while [self.prefix.as_str(), "wasm_"].iter().any(|ours| format!("{identifier}_").starts_with(ours)) {
             identifier.insert(0, 'x');
         }
         let like_a_macro = identifier.len() > 2 && !identifier.bytes().any(|byte| byte.is_ascii_lowercase());

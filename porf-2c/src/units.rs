@@ -9,13 +9,14 @@ use crate::code::{Code, Uses};
 use crate::{Context, Error, Output, Unit, function};
 
 const TYPES: &str = include_str!("c/types.h");
+const INSTANCE_TYPES: &str = include_str!("c/instance.h");
 const PRELUDE: &str = include_str!("c/prelude.h");
 
 /// The part of the C that faces the embedder.
 #[derive(Default)]
 pub struct Interface {
     /// Types that the header and every unit need.
-    pub types: String,
+    pub types: Code,
     /// Data, tables and the functions that set up an instance.
     pub setup: Code,
     /// The wrappers that export each function.
@@ -24,13 +25,13 @@ pub struct Interface {
 }
 
 impl Interface {
-    pub fn export(&mut self, function: u32, head: &str, body: &str, uses: Uses) {
+    pub fn export(&mut self, function: u32, head: &Code, body: &Code) {
         let code = self.exports.entry(function).or_default();
-        code.text += &format!("{head} {{\n{body}}}\n\n");
-        code.uses.extend(&uses);
-        self.prototypes.text += &format!("{head};\n");
-        self.prototypes.uses.declarations.extend(uses.declarations);
-        self.prototypes.uses.helpers.extend(uses.helpers.get("v128"));
+        code.text += &format!("{} {{\n{}}}\n\n", head.text, body.text);
+        code.uses.extend(&head.uses);
+        code.uses.extend(&body.uses);
+        self.prototypes.text += &format!("{};\n", head.text);
+        self.prototypes.uses.extend(&head.uses);
     }
 
     pub fn add_to_setup(&mut self, head: &str, body: &str) {
@@ -230,9 +231,10 @@ impl Program<'_> {
 
     fn declarations(&self, uses: &Uses) -> String {
         let mut helpers = String::new();
-        self.context.helpers.write(&uses.helpers, &mut helpers);
+        self.context.helpers.write(&(&uses.helpers | &self.interface.types.uses.helpers), &mut helpers);
         let declarations: String = uses.declarations.iter().map(String::as_str).collect();
-        paragraphs(&[&helpers, &self.interface.types, &declarations])
+        let instance_types = if self.context.hints.hosted { "" } else { INSTANCE_TYPES };
+        paragraphs(&[instance_types, &helpers, &self.interface.types.text, &declarations])
     }
 
     fn header(&self) -> String {

@@ -32,3 +32,7 @@ UNALIGNED(f64, any_f64)
 #define store_u64(pointer, value) (*(any_u64*)(pointer) = (u64)(value))
 #define store_f32(pointer, value) (*(any_f32*)(pointer) = (f32)(value))
 #define store_f64(pointer, value) (*(any_f64*)(pointer) = (f64)(value))
+
+UNALIGNED(v128, any_v128)
+#define load_v128(pointer) (*(any_v128*)(pointer))
+#define store_v128(pointer, value) (*(any_v128*)(pointer) = (value))

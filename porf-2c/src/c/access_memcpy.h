@@ -19,3 +19,6 @@ STORER(store_u32, u32, u64)
 STORER(store_u64, u64, u64)
 STORER(store_f32, f32, f32)
 STORER(store_f64, f64, f64)
+
+LOADER(load_v128, v128)
+HELPER void store_v128(u8* to, v128 value) { copy_bytes(to, &value, sizeof value); }

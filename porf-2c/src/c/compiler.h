@@ -45,7 +45,7 @@
 #elif defined(_MSC_VER)
 #define UNREACHABLE() __assume(0)
 #else
-#define UNREACHABLE() abort()
+#define UNREACHABLE() for (;;) abort()
 void abort(void);
 #endif
 
@@ -55,6 +55,8 @@ void abort(void);
 #else
 #define LIBC(function) function
 #include <stddef.h>
+void *calloc(size_t, size_t), *realloc(void*, size_t), free(void*);
+int strcmp(const char*, const char*);
 void* memcpy(void*, const void*, size_t);
 void* memmove(void*, const void*, size_t);
 void* memset(void*, int, size_t);
@@ -68,8 +70,15 @@ float sqrtf(float), ceilf(float), floorf(float), truncf(float), nearbyintf(float
 HELPER void move_bytes(void* to, const void* from, u64 count) { if (count) LIBC(memmove)(to, from, count); }
 HELPER void fill_bytes(void* to, u32 byte, u64 count) { if (count) LIBC(memset)(to, (u8)byte, count); }
 
+// Clang vectorises no loop that turns an integer into a pointer on each turn. It knows nothing of the object that
+// `_memory` points into, so the same address can be reached from there.
+#if defined(__clang__) && defined(__LP64__)
+#define POINTER(address) (_memory + (intptr_t)((address) - (uintptr_t)_memory))
+#else
 #define POINTER(address) ((u8*)(uintptr_t)(address))
-#define IMPORT_SLOT(slot) ((const funcref*)(void*)_memory)[-1 - slot]
+#endif
+
+#define IMPORT_SLOT(slot) ((const wasm_code*)(void*)_memory)[-1 - slot]
 
 // Reading the register needs no frame, and finds the real stack when a sanitizer has moved the locals.
 HELPER u64 stack_address(void) {

@@ -18,4 +18,6 @@
 #pragma GCC diagnostic ignored "-Wxor-used-as-pow"
 #pragma GCC diagnostic ignored "-Winfinite-recursion"
 #pragma GCC diagnostic ignored "-Wunterminated-string-initialization"
+// A static function may share its name with one of the C library's.
+#pragma GCC diagnostic ignored "-Wbuiltin-declaration-mismatch"
 #endif

@@ -11,7 +11,8 @@ typedef uint64_t u64;
 typedef int64_t i64;
 typedef float f32;
 typedef double f64;
-typedef void (*funcref)(void);
+typedef void (*wasm_code)(void);
+typedef void* funcref;
 typedef void* externref;
 struct ReturnValue {
   f64 value;

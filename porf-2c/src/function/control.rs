@@ -261,11 +261,8 @@ impl Translator<'_> {
 
     pub fn trap_unreachable(&mut self) {
         self.settle_all();
-        let text = match self.context.hints.trusted {
-            true => format!("{}()", self.uses.helper("UNREACHABLE")),
-            false => format!("{}(_instance, WASM_TRAP_UNREACHABLE)", self.uses.helper("raise_trap")),
-        };
-        self.line(text);
+        let helper = self.uses.helper(if self.context.hints.trusted { "UNREACHABLE" } else { "TRAP_UNREACHABLE" });
+        self.line(format!("{helper}()"));
         self.reachable = false;
     }
 }

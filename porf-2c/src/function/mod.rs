@@ -6,12 +6,13 @@ mod expr;
 mod memory;
 mod numeric;
 mod stack;
+mod state;
 mod statements;
 
 use wasmparser::{Operator, ValType};
 
 use self::control::{Frame, Kind};
-use self::expr::{Expr, Precedence};
+pub use self::expr::Expr;
 use self::stack::Local;
 use self::statements::Statement;
 use crate::code::{Code, Sign, Uses, function_name};
@@ -25,7 +26,7 @@ struct Translator<'a> {
     context: Context<'a>,
     uses: Uses,
     statements: Vec<Statement>,
-    /// Lines that declare variables, each with its C type. The last of a type may still grow.
+    /// For each C type, the lines of variables to declare.
     declarations: Vec<(String, Vec<String>)>,
     locals: Vec<Local>,
     temporaries: usize,
@@ -41,6 +42,11 @@ struct Translator<'a> {
     /// For each arm of each frame so far, whether the current instruction is inside it.
     open_arms: Vec<bool>,
     reachable: bool,
+
+    /// Whether it accesses memory 0 of an instance.
+    uses_memory: bool,
+    /// The statements that follow calls.
+    resumptions: Vec<usize>,
 }
 
 /// The definition of a function, without its linkage. An import gets one that passes the call on.
@@ -91,6 +97,8 @@ pub fn translate(context: Context, index: u32) -> Result<Code, Error> {
         frames: Vec::new(),
         open_arms: Vec::new(),
         reachable: true,
+        uses_memory: false,
+        resumptions: Vec::new(),
     };
     translator.push_frame(Kind::Function, 0, ty.results().to_vec());
     translator.run(index, &operators)?;
@@ -137,7 +145,9 @@ impl Translator<'_> {
             Operator::BrTable { ref targets } => self.branch_table(targets)?,
             Operator::Return => self.branch(self.frames.len() as u32 - 1),
             Operator::Call { function_index } => self.call(function_index),
-            Operator::CallIndirect { type_index, .. } => self.call_indirect(&module.types[type_index as usize]),
+            Operator::CallIndirect { type_index, table_index } => {
+                self.call_indirect(&module.types[type_index as usize], table_index)
+            }
             Operator::Drop => {
                 let value = self.pop();
                 self.discard(value);
@@ -145,17 +155,13 @@ impl Translator<'_> {
             Operator::LocalGet { local_index } => self.local_get(local_index as usize),
             Operator::LocalSet { local_index } => self.local_set(local_index as usize),
             Operator::LocalTee { local_index } => self.local_tee(local_index as usize),
-            Operator::GlobalGet { global_index } => {
-                self.instruction(module.globals[global_index as usize].value.as_ref().expect("no imported globals"))?;
-            }
-            Operator::RefFunc { function_index } => {
-                let text = format!("(funcref){}", function_name(function_index));
-                self.push(Expr::new(text, ValType::FUNCREF, Precedence::Cast));
-            }
-            Operator::MemoryCopy { dst_mem, src_mem } => self.memory_copy(dst_mem, src_mem),
-            Operator::MemoryFill { mem } => self.memory_fill(mem),
-            Operator::MemorySize { .. }
+            Operator::GlobalGet { .. }
+            | Operator::GlobalSet { .. }
+            | Operator::RefFunc { .. }
+            | Operator::MemorySize { .. }
             | Operator::MemoryGrow { .. }
+            | Operator::MemoryFill { .. }
+            | Operator::MemoryCopy { .. }
             | Operator::MemoryInit { .. }
             | Operator::DataDrop { .. }
             | Operator::TableGet { .. }
@@ -165,9 +171,7 @@ impl Translator<'_> {
             | Operator::TableFill { .. }
             | Operator::TableCopy { .. }
             | Operator::TableInit { .. }
-            | Operator::ElemDrop { .. } => {
-                return Err(Error::hosted(format_args!("use `{}`", numeric::describe(operator).0.replace('_', "."))));
-            }
+            | Operator::ElemDrop { .. } => self.state(operator)?,
             _ if self.access(operator) => {}
             _ => self.numeric(operator),
         }
@@ -204,6 +208,7 @@ impl Translator<'_> {
         for (c_type, lines) in &self.declarations {
             lines.iter().for_each(|line| text.extend(["  ", c_type, " ", line, ";\n"]));
         }
+        text += &self.prologue();
         statements::print(self.statements, self.labels, &mut text);
         text += "}\n\n";
         Code { text, uses: self.uses }

@@ -82,6 +82,24 @@ impl Translator<'_> {
             I64TruncF32S | I64TruncF64S => return self.truncation(operator, I64, Signed),
             I64TruncF32U | I64TruncF64U => return self.truncation(operator, I64, Unsigned),
 
+            I8x16ExtractLaneS { lane }
+            | I8x16ExtractLaneU { lane }
+            | I16x8ExtractLaneS { lane }
+            | I16x8ExtractLaneU { lane }
+            | I32x4ExtractLane { lane }
+            | I64x2ExtractLane { lane }
+            | F32x4ExtractLane { lane }
+            | F64x2ExtractLane { lane }
+            | I8x16ReplaceLane { lane }
+            | I16x8ReplaceLane { lane }
+            | I32x4ReplaceLane { lane }
+            | I64x2ReplaceLane { lane }
+            | F32x4ReplaceLane { lane }
+            | F64x2ReplaceLane { lane } => self.helper_call(operator, &lane.to_string()),
+            I8x16Shuffle { lanes } => {
+                self.helper_call(operator, &format!("({})", lanes.map(|lane| lane.to_string()).join(", ")))
+            }
+
             Select | TypedSelect { .. } => self.select(),
             _ => match Expr::constant(operator, &mut self.uses) {
                 Some(constant) => constant,
@@ -93,9 +111,14 @@ impl Translator<'_> {
 
     /// Calls the helper named after the instruction, with `leading` before its operands.
     pub fn helper_call(&mut self, operator: &Operator, leading: &str) -> Expr {
-        let (name, note) = describe(operator);
-        let operands = self.pop_many(usize::from(note.as_bytes()["arity ".len()] - b'0'));
+        let (name, operands) = self.pop_operands(operator);
         Expr::call(self.uses.helper(name), leading, &operands, result_type(name))
+    }
+
+    /// Also gives the instruction's name.
+    pub fn pop_operands(&mut self, operator: &Operator) -> (&'static str, Vec<Expr>) {
+        let (name, note) = describe(operator);
+        (name, self.pop_many(usize::from(note.as_bytes()["arity ".len()] - b'0')))
     }
 
     fn pop_two(&mut self) -> (Expr, Expr) {

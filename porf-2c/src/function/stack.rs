@@ -82,6 +82,13 @@ impl Translator<'_> {
         self.line(text);
     }
 
+    /// Like [`Self::perform`], for an expression whose value is wanted.
+    pub fn perform_for_value(&mut self, value: Expr) {
+        self.settle_conflicts(Effects::WRITE, 0);
+        let value = self.settle(value);
+        self.push(value);
+    }
+
     pub fn discard(&mut self, value: Expr) {
         if value.effects.is_observable() {
             self.line(format!("(void){}", value.at_least(Precedence::Cast).text));
