@@ -1,5 +1,36 @@
 //! Compiles JavaScript to WebAssembly for porf.
 
+#![forbid(unsafe_code)]
+
+mod bindings;
 pub mod diagnostic;
+mod input;
+pub mod ir;
+mod lower;
+mod output;
+mod passes;
+mod pipeline;
+mod scope;
 pub mod source;
 pub mod syntax;
+mod usage;
+mod wasm;
+
+pub use diagnostic::Diagnostic;
+pub use input::{Entry, EntryKind, Loader, Options};
+pub use output::{Compiled, ExportedFunction, Usage};
+
+/// The passes recurse over syntax trees and dominator trees, whose depth the parser limits. Only what is used of this
+/// is ever touched.
+const STACK_SIZE: usize = 1 << 30;
+
+/// Compiles the entries, and the modules that they import, into one program.
+pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) -> Result<Compiled, Vec<Diagnostic>> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().name("porf".into()).stack_size(STACK_SIZE);
+        match thread.spawn_scoped(scope, || pipeline::compile(entries, loader, options)) {
+            Ok(thread) => thread.join().unwrap_or_else(|_| Err(pipeline::bug("the compiler stopped".into()))),
+            Err(error) => Err(vec![Diagnostic::without_location(format!("cannot start the compiler's thread: {error}"))]),
+        }
+    })
+}

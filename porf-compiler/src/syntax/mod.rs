@@ -15,6 +15,8 @@ use swc_atoms::Atom;
 use swc_common::BytePos;
 use swc_ecma_ast::{Expr, Function, Program, Stmt};
 
+pub(crate) use text::skip_trivia;
+
 use crate::diagnostic::Diagnostic;
 use crate::source::{FileId, Sources, Span};
 

@@ -1,13 +1,13 @@
 //! Reads source text directly, for the rules that the tree has too little to decide.
 
 /// The text from the next token on.
-pub(super) struct Following<'a> {
+pub(crate) struct Following<'a> {
     pub text: &'a str,
     pub on_new_line: bool,
 }
 
 /// Skips white space and comments.
-pub(super) fn skip_trivia(start: &str) -> Following<'_> {
+pub(crate) fn skip_trivia(start: &str) -> Following<'_> {
     let ends_line = |c| matches!(c, '\n' | '\r' | '\u{2028}' | '\u{2029}');
     let mut next = Following { text: start, on_new_line: false };
     loop {

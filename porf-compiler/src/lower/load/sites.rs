@@ -1,0 +1,98 @@
+//! Compiles the texts that calls of `eval` and `Function` may be given, and loads what `import()` may ask for.
+
+use porf_abi::functions::language::code;
+use swc_ecma_ast::Program;
+
+use super::{Code, Loading, Origin, Parsed};
+use crate::diagnostic::Diagnostic;
+use crate::scope::{Site, SiteKind};
+use crate::syntax::{self, DynamicFunction, EvalContext, Goal};
+
+/// Text can evaluate itself, so both the depth and the amount of text inside text are limited.
+const MAX_NESTING: usize = 8;
+pub(super) const NESTED_BUDGET: usize = 1 << 18;
+
+impl Loading<'_> {
+    pub(super) fn expand(&mut self, site: &Site, origin: &Origin) {
+        let (mut lists, mut is_complete) = self.analysis.arguments_of(site);
+        if origin.depth > 0 {
+            let size = lists.iter().flatten().map(|text| text.len() + 1).sum();
+            match self.nested_budget.checked_sub(size).filter(|_| origin.depth < MAX_NESTING) {
+                Some(rest) => self.nested_budget = rest,
+                None => (lists, is_complete) = (Vec::new(), false),
+            }
+        }
+        if !is_complete {
+            self.warn_of_unknown(site);
+        }
+        for mut arguments in lists {
+            let text = arguments.pop().unwrap_or_default();
+            let kind = match site.kind {
+                SiteKind::DirectEval => code::EVAL,
+                SiteKind::Offer(kind) => kind,
+                SiteKind::Import { is_json } => {
+                    let module = self.request(origin, &text, is_json, site.span.into());
+                    self.units.imports.entry(site.span.into()).or_default().push((text, module));
+                    self.units.worlds[origin.world].needs_records = true;
+                    continue;
+                }
+            };
+            let parameters = arguments.join(",");
+            let parsed = self.parse_code(site, origin, kind, &parameters, &text).unwrap_or_else(|errors| {
+                Parsed::Invalid(errors.into_iter().next().map(|error| error.message).unwrap_or_default())
+            });
+            self.queue_sites(&Origin { depth: origin.depth + 1, ..origin.clone() });
+            self.units.code.entry(site.span.into()).or_default().push(Code { kind, parameters, text, parsed });
+        }
+    }
+
+    fn warn_of_unknown(&mut self, site: &Site) {
+        let (message, help) = match site.kind {
+            SiteKind::Import { .. } => (
+                "`import()` needs a specifier that is known at compile time",
+                "with any other specifier, its promise is rejected",
+            ),
+            SiteKind::Offer(kind) if kind >= code::FUNCTION => (
+                "`Function` needs source text that is known at compile time",
+                "with any other text it throws an EvalError; to choose behaviour, pass a function",
+            ),
+            _ => (
+                "`eval` needs source text that is known at compile time",
+                "with any other text it throws an EvalError; to read data, use `JSON.parse`",
+            ),
+        };
+        let warning = Diagnostic::warning(self.sources, site.span, message);
+        self.warnings.push(warning.with_label("only known once the program runs").with_help(help));
+    }
+
+    fn parse_code(
+        &mut self,
+        site: &Site,
+        origin: &Origin,
+        kind: i32,
+        parameters: &str,
+        text: &str,
+    ) -> Result<Parsed, Vec<Diagnostic>> {
+        let (name, global) = (format!("{} (evaluated text)", origin.file), self.units.worlds[origin.world].global);
+        if kind >= code::FUNCTION {
+            let is_async = matches!(kind, code::ASYNC_FUNCTION | code::ASYNC_GENERATOR_FUNCTION);
+            let is_generator = matches!(kind, code::GENERATOR_FUNCTION | code::ASYNC_GENERATOR_FUNCTION);
+            let parts = DynamicFunction { is_async, is_generator, parameters, body: text };
+            let function = syntax::parse_function(self.sources, &name, parts)?;
+            return Ok(Parsed::Function(self.analysis.add_dynamic_function(global, &function), function));
+        }
+        let goal = match site.kind {
+            SiteKind::DirectEval => Goal::Eval(self.analysis.eval_context(site.scope)),
+            SiteKind::Offer(code::SCRIPT) => Goal::Script,
+            _ => Goal::Eval(EvalContext::default()),
+        };
+        let file = self.sources.add(name, text);
+        let Program::Script(script) = syntax::parse(self.sources, file, goal)? else { return Err(Vec::new()) };
+        let scope = match site.kind {
+            SiteKind::DirectEval => self.analysis.add_direct_eval(site, &script.body),
+            SiteKind::Offer(code::SCRIPT) => self.analysis.add_script(global, &script.body, false),
+            _ => self.analysis.add_indirect_eval(global, &script.body),
+        };
+        Ok(Parsed::Statements(scope, script.body))
+    }
+}

@@ -1,0 +1,332 @@
+//! Guesses which calls evaluate text or import a module, and which strings they are given.
+//!
+//! A guess is never trusted: compiled code runs only if the callee and the text turn out to be the ones guessed.
+
+use porf_abi::functions::language::code;
+use rustc_hash::FxHashMap;
+use swc_atoms::Atom;
+use swc_common::{Span, Spanned};
+use swc_ecma_ast::*;
+
+use super::tree::{bare, is_identifier};
+use super::walk::Walker;
+use super::{Analysis, BindingKind, Name, ScopeIndex, ScopeKind};
+
+/// The most texts that one expression is taken to have.
+const MAX_TEXTS: usize = 64;
+/// Bounds on following bindings, since a few lines can describe a string of any size.
+const MAX_STEPS: usize = 20_000;
+const MAX_TEXT_LENGTH: usize = 1 << 22;
+const MAX_BINDING_DEPTH: usize = 200;
+
+/// A call that needs its arguments at compile time.
+pub struct Site {
+    pub span: Span,
+    pub kind: SiteKind,
+    pub scope: ScopeIndex,
+    pub(super) in_loop: bool,
+    arguments: Vec<Guess>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SiteKind {
+    DirectEval,
+    /// With one of [`code`].
+    Offer(i32),
+    Import {
+        is_json: bool,
+    },
+}
+
+/// An expression, as far as it may give a known string.
+enum Guess {
+    Unknown,
+    Text(Atom),
+    /// A primitive that is no string, and what it converts to.
+    Other(Atom),
+    Variable {
+        scope: ScopeIndex,
+        name: Atom,
+        position: u32,
+    },
+    Joined(Vec<Guess>),
+    Either(Vec<Guess>),
+}
+
+struct Assignment {
+    scope: ScopeIndex,
+    end: u32,
+    value: Guess,
+}
+
+/// What an object is taken to be, with one of [`code`].
+#[derive(Clone, Copy)]
+enum Role {
+    Evaluator(i32),
+    /// A function, or the prototype of such functions: its `constructor` is an evaluator.
+    Instance(i32),
+}
+
+#[derive(Default)]
+pub(super) struct Guesses {
+    assignments: FxHashMap<Atom, Vec<Assignment>>,
+    /// The latest assignment of something with a role, by name.
+    roles: FxHashMap<Atom, (ScopeIndex, Role)>,
+}
+
+fn evaluator_named(name: &str) -> Option<Role> {
+    Some(Role::Evaluator(match name {
+        "eval" => code::EVAL,
+        "Function" => code::FUNCTION,
+        "GeneratorFunction" => code::GENERATOR_FUNCTION,
+        "AsyncFunction" => code::ASYNC_FUNCTION,
+        "AsyncGeneratorFunction" => code::ASYNC_GENERATOR_FUNCTION,
+        _ => return None,
+    }))
+}
+
+fn instance(is_async: bool, is_generator: bool) -> Option<Role> {
+    Some(Role::Instance(match (is_async, is_generator) {
+        (false, false) => code::FUNCTION,
+        (false, true) => code::GENERATOR_FUNCTION,
+        (true, false) => code::ASYNC_FUNCTION,
+        (true, true) => code::ASYNC_GENERATOR_FUNCTION,
+    }))
+}
+
+/// The object and the constant key of a member expression.
+fn named_member(expression: &Expr) -> Option<(&Expr, &str)> {
+    let member = bare(expression).as_member()?;
+    let key = match &member.prop {
+        MemberProp::Ident(key) => key.sym.as_str(),
+        MemberProp::Computed(key) => key.expr.as_lit()?.as_str()?.value.as_str()?,
+        MemberProp::PrivateName(_) => return None,
+    };
+    Some((&member.obj, key))
+}
+
+/// Whether an object literal has a string `"json"` under `type`, at any depth.
+fn mentions_json(options: &Expr) -> bool {
+    let Expr::Object(object) = bare(options) else { return false };
+    object.props.iter().filter_map(|it| it.as_prop()?.as_key_value()).any(|property| match bare(&property.value) {
+        Expr::Lit(Lit::Str(text)) => text.value == "json",
+        other => mentions_json(other),
+    })
+}
+
+impl Walker<'_> {
+    fn guess(&self, expression: &Expr) -> Guess {
+        let text = |text: &swc_atoms::Wtf8Atom| text.as_atom().cloned().map_or(Guess::Unknown, Guess::Text);
+        match bare(expression) {
+            Expr::Lit(Lit::Str(literal)) => text(&literal.value),
+            Expr::Lit(Lit::Num(number)) if number.value < 1e21 => Guess::Other(number.value.to_string().into()),
+            Expr::Lit(Lit::Bool(boolean)) => Guess::Other(boolean.value.to_string().into()),
+            Expr::Lit(Lit::Null(_)) => Guess::Other("null".into()),
+            Expr::Unary(UnaryExpr { op: UnaryOp::Void, .. }) => Guess::Other("undefined".into()),
+            Expr::Ident(name) if name.sym == "undefined" => Guess::Other(name.sym.clone()),
+            Expr::Ident(name) => self.variable(name),
+            Expr::Bin(BinExpr { op: BinaryOp::Add, left, right, .. }) => match self.guess(right) {
+                Guess::Unknown => Guess::Unknown,
+                right => Guess::Joined(vec![self.guess(left), right]),
+            },
+            Expr::Cond(choice) => Guess::Either(vec![self.guess(&choice.cons), self.guess(&choice.alt)]),
+            Expr::Seq(sequence) => sequence.exprs.last().map_or(Guess::Unknown, |last| self.guess(last)),
+            Expr::Tpl(template) => {
+                let (mut parts, mut values) = (Vec::new(), template.exprs.iter());
+                for piece in &template.quasis {
+                    parts.push(piece.cooked.as_ref().map_or(Guess::Unknown, text));
+                    parts.extend(values.next().map(|value| self.guess(value)));
+                }
+                Guess::Joined(parts)
+            }
+            _ => Guess::Unknown,
+        }
+    }
+
+    fn variable(&self, name: &Ident) -> Guess {
+        Guess::Variable { scope: self.scope, name: name.sym.clone(), position: name.span.lo.0 }
+    }
+
+    fn role(&self, expression: &Expr) -> Option<Role> {
+        match bare(expression) {
+            Expr::Ident(name) => {
+                let binding = |scope| self.analysis.lookup(scope, &Name::Identifier(name.sym.clone()));
+                let assigned = self.analysis.guesses.roles.get(&name.sym);
+                let assigned = assigned.filter(|(scope, _)| binding(*scope) == binding(self.scope));
+                assigned.map(|&(_, role)| role).or_else(|| evaluator_named(&name.sym))
+            }
+            Expr::Fn(it) => instance(it.function.is_async, it.function.is_generator),
+            Expr::Arrow(arrow) => instance(arrow.is_async, false),
+            Expr::Class(it) => self.role(it.class.super_class.as_ref()?),
+            Expr::Seq(sequence) => self.role(sequence.exprs.last()?),
+            Expr::Call(CallExpr { callee: Callee::Expr(callee), args, .. }) => match named_member(callee)? {
+                (_, "getPrototypeOf") => self.role(&args.first()?.expr),
+                (function, "bind") if args.len() <= 1 => self.role(function),
+                _ => None,
+            },
+            member => match named_member(member)? {
+                (object, "constructor") => match self.role(object)? {
+                    Role::Instance(kind) => Some(Role::Evaluator(kind)),
+                    Role::Evaluator(_) => None,
+                },
+                (object, "__proto__") => self.role(object),
+                (_, "evalScript") if self.analysis.open_world => Some(Role::Evaluator(code::SCRIPT)),
+                (object, key) => {
+                    let is_global =
+                        ["globalThis", "self", "global", "window"].iter().any(|it| is_identifier(object, it));
+                    evaluator_named(key).filter(|_| is_global || bare(object).is_this() && !self.is_in_method())
+                }
+            },
+        }
+    }
+
+    fn is_in_method(&self) -> bool {
+        let receiver = &self.analysis[self.analysis[self.scope].receiver];
+        receiver.kind != ScopeKind::Script && (receiver.strict || receiver.home.is_some())
+    }
+
+    fn note_role(&mut self, name: &Ident, value: &Expr) {
+        if let Some(role) = self.role(value) {
+            self.analysis.guesses.roles.insert(name.sym.clone(), (self.scope, role));
+        }
+    }
+
+    pub(super) fn note_class(&mut self, name: &Ident, class: &Class) {
+        class.super_class.iter().for_each(|heritage| self.note_role(name, heritage));
+    }
+
+    pub(super) fn note_assignment(&mut self, name: &Ident, value: &Expr, appends: bool) {
+        self.note_role(name, value);
+        let guess = self.guess(value);
+        let guess = if appends { Guess::Joined(vec![self.variable(name), guess]) } else { guess };
+        let assignment = Assignment { scope: self.scope, end: value.span().hi.0, value: guess };
+        self.analysis.guesses.assignments.entry(name.sym.clone()).or_default().push(assignment);
+    }
+
+    fn add_site<'a>(&mut self, span: Span, kind: SiteKind, arguments: impl Iterator<Item = &'a ExprOrSpread>) {
+        let guess = |it: &ExprOrSpread| if it.spread.is_some() { Guess::Unknown } else { self.guess(&it.expr) };
+        let count = if matches!(kind, SiteKind::Offer(kind) if kind >= code::FUNCTION) { usize::MAX } else { 1 };
+        let arguments = arguments.take(count).map(guess).collect();
+        self.analysis.sites.push(Site { span, kind, scope: self.scope, in_loop: self.in_loop, arguments });
+    }
+
+    pub(super) fn note_import(&mut self, call: &CallExpr) {
+        let is_json = call.args.get(1).is_some_and(|options| mentions_json(&options.expr));
+        self.add_site(call.span, SiteKind::Import { is_json }, call.args.iter());
+    }
+
+    pub(super) fn note_call(&mut self, span: Span, callee: &Expr, arguments: &[ExprOrSpread], may_be_direct: bool) {
+        if may_be_direct && is_identifier(callee, "eval") {
+            let receiver = self.analysis[self.scope].receiver;
+            self.analysis[receiver].has_eval = true;
+            return self.add_site(span, SiteKind::DirectEval, arguments.iter());
+        }
+        let listed = |at: usize| -> Option<Vec<_>> {
+            let Some(list) = arguments.get(at) else { return Some(Vec::new()) };
+            Some(list.expr.as_array()?.elems.iter().flatten().collect())
+        };
+        let (callee, arguments) = match (named_member(callee), arguments.first()) {
+            (Some((function, "call")), _) => (function, Some(arguments.iter().skip(1).collect())),
+            (Some((object, "apply")), Some(first)) if is_identifier(object, "Reflect") => (&*first.expr, listed(2)),
+            (Some((object, "construct")), Some(first)) if is_identifier(object, "Reflect") => (&*first.expr, listed(1)),
+            (Some((function, "apply")), _) => (function, listed(1)),
+            _ => (callee, Some(arguments.iter().collect())),
+        };
+        if let Some(Role::Evaluator(kind)) = self.role(callee) {
+            self.add_site(span, SiteKind::Offer(kind), arguments.iter().flatten().copied());
+            if let (None, Some(site)) = (arguments, self.analysis.sites.last_mut()) {
+                site.arguments.push(Guess::Unknown);
+            }
+        }
+    }
+}
+
+/// Follows guesses to the strings that they stand for.
+struct Search<'a> {
+    analysis: &'a Analysis,
+    /// The names that are being followed.
+    path: Vec<&'a Atom>,
+    steps: usize,
+    is_complete: bool,
+}
+
+/// Every way to pick one from each, up to the limit.
+fn combine<T>(left: &[T], right: &[String], join: impl Fn(&T, &String) -> T) -> Vec<T> {
+    let join = &join;
+    left.iter().flat_map(|left| right.iter().map(move |right| join(left, right))).take(MAX_TEXTS).collect()
+}
+
+impl<'a> Search<'a> {
+    fn texts(&mut self, guess: &'a Guess) -> Vec<String> {
+        self.steps += 1;
+        let mut texts = match guess {
+            _ if self.steps > MAX_STEPS || self.path.len() > MAX_BINDING_DEPTH => Vec::new(),
+            Guess::Unknown => Vec::new(),
+            Guess::Text(text) | Guess::Other(text) => vec![text.to_string()],
+            Guess::Either(choices) => self.any_of(choices),
+            Guess::Joined(parts) => parts.iter().fold(vec![String::new()], |starts, part| {
+                combine(&starts, &self.texts(part), |start, end| format!("{start}{end}"))
+            }),
+            Guess::Variable { scope, name, position } => self.variable(*scope, name, *position),
+        };
+        let mut length = 0;
+        texts.retain(|text| {
+            length += text.len();
+            length <= MAX_TEXT_LENGTH
+        });
+        self.steps += length / 4096;
+        self.is_complete &= (1..MAX_TEXTS).contains(&texts.len()) && length <= MAX_TEXT_LENGTH;
+        texts
+    }
+
+    fn any_of(&mut self, choices: impl IntoIterator<Item = &'a Guess>) -> Vec<String> {
+        let mut texts = Vec::new();
+        for choice in choices {
+            for text in self.texts(choice) {
+                if texts.len() < MAX_TEXTS && !texts.contains(&text) {
+                    texts.push(text);
+                }
+            }
+        }
+        texts
+    }
+
+    fn variable(&mut self, scope: ScopeIndex, name: &'a Atom, position: u32) -> Vec<String> {
+        let (analysis, key) = (self.analysis, Name::Identifier(name.clone()));
+        let binding = analysis.lookup(scope, &key);
+        self.is_complete &= binding.is_some_and(|id| analysis[id].kind != BindingKind::Parameter);
+        let root = |scope| analysis.chain(scope).last();
+        let is_same = |it: &&Assignment| {
+            analysis.lookup(it.scope, &key) == binding && (binding.is_some() || root(it.scope) == root(scope))
+        };
+        let mut assignments: Vec<_> =
+            analysis.guesses.assignments.get(name).into_iter().flatten().filter(is_same).collect();
+        // The one just before is the likeliest, and the only one that a string is taken to be built on.
+        assignments.sort_by_key(|assignment| position.wrapping_sub(assignment.end));
+        if self.path.contains(&name) {
+            assignments.retain(|assignment| assignment.end <= position);
+            assignments.truncate(1);
+        }
+        self.path.push(name);
+        let texts = self.any_of(assignments.iter().map(|assignment| &assignment.value));
+        self.path.pop();
+        texts
+    }
+}
+
+impl Analysis {
+    /// The lists of arguments that a site may be given, and whether there seem to be no others.
+    pub fn arguments_of(&self, site: &Site) -> (Vec<Vec<String>>, bool) {
+        // `eval` evaluates only strings.
+        if matches!(site.kind, SiteKind::DirectEval | SiteKind::Offer(code::EVAL))
+            && matches!(site.arguments[..], [] | [Guess::Other(_)])
+        {
+            return (Vec::new(), true);
+        }
+        let mut search = Search { analysis: self, path: Vec::new(), steps: 0, is_complete: true };
+        let lists = site.arguments.iter().fold(vec![Vec::new()], |lists, argument| {
+            combine(&lists, &search.texts(argument), |list, text| [&list[..], std::slice::from_ref(text)].concat())
+        });
+        (lists, search.is_complete)
+    }
+}
