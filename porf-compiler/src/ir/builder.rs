@@ -20,7 +20,7 @@ impl Builder {
         // The entry block holds only the inputs, so that they can be asked for at any time.
         let entry = Block { terminator: Terminator::Jump(BlockId(1), Vec::new()), ..Block::default() };
         let blocks = vec![entry, Block::default()];
-        let function = Function { name, length, flags, span, blocks, instructions: Vec::new(), locals: Vec::new() };
+        let function = Function { blocks, ..Function::new(name, length, flags, span) };
         Self { function, current: BlockId(1), handler: None, span }
     }
 
@@ -29,10 +29,7 @@ impl Builder {
     }
 
     fn add(&mut self, block: BlockId, op: Op, operands: Vec<Value>) -> Value {
-        let value = Value(self.function.instructions.len() as u32);
-        self.function.instructions.push(Instruction { op, operands, span: self.span });
-        self.function.blocks[block.index()].body.push(value);
-        value
+        self.function.append(block, Instruction::new(op, operands, self.span))
     }
 
     pub fn emit(&mut self, op: Op, operands: &[Value]) -> Value {
@@ -72,8 +69,7 @@ impl Builder {
     }
 
     pub fn new_block(&mut self) -> BlockId {
-        self.function.blocks.push(Block::default());
-        BlockId(self.function.blocks.len() as u32 - 1)
+        self.function.add_block()
     }
 
     /// Continues in a block that has not been ended. Loops must be entered through one block only.

@@ -7,13 +7,29 @@
 //! instruction that throws leaves the function, unless it is the last of a block that ends in [`Terminator::Catch`].
 
 mod builder;
+mod cfg;
+mod effects;
 mod function;
+mod liveness;
 mod op;
+mod print;
 mod program;
+mod range;
+mod shapes;
 mod strings;
+mod typed;
+mod verify;
 
 pub use builder::Builder;
-pub use function::{Block, Function, Instruction, Terminator};
+pub use cfg::{Cfg, Loop};
+pub use effects::{Effects, Heap};
+pub use function::{Block, FrameState, Function, Instruction, Point, Terminator};
+pub use liveness::Liveness;
+pub use print::print;
+pub use range::Range;
+pub use shapes::{Shape, Shapes};
+pub use typed::{Comparison, FloatOp, Input, IntOp, KnownShape, Rep, Typed, Variant};
+pub use verify::verify;
 pub use op::{BinaryOp, Constant, Op, UnaryOp};
 pub use program::{Export, Home, Program, Scope, Variable};
 pub use strings::Strings;
@@ -50,4 +66,7 @@ ids! {
     VariableId = "var";
     ScopeId = "scope";
     StringId = "s";
+    ShapeId = "shape";
+    StateId = "state";
+    VariantId = "variant";
 }

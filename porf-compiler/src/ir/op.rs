@@ -3,7 +3,7 @@
 use porf_abi::functions::{Effect, RuntimeFn};
 use porf_abi::intrinsics::Intrinsic;
 
-use super::{FunctionId, LocalId, ScopeId, StringId, VariableId};
+use super::{FunctionId, LocalId, ScopeId, StringId, Typed, VariableId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Constant {
@@ -47,6 +47,13 @@ pub enum BinaryOp {
     In,
 }
 
+impl BinaryOp {
+    pub fn gives_boolean(self) -> bool {
+        use BinaryOp::*;
+        matches!(self, LessThan | LessOrEqual | GreaterThan | GreaterOrEqual | LooseEquals | StrictEquals | InstanceOf | In)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum UnaryOp {
     Negate,
@@ -63,6 +70,20 @@ pub enum UnaryOp {
     IsUndefined,
     IsHole,
     IsObject,
+}
+
+impl UnaryOp {
+    /// The range of tags that the operator tests for, if that is all it does.
+    pub fn tested_tags(self) -> Option<(u32, u32)> {
+        use porf_abi::value::{HOLE, NULL, OBJECT, UNDEFINED};
+        match self {
+            Self::IsNullish => Some((UNDEFINED, NULL)),
+            Self::IsUndefined => Some((UNDEFINED, UNDEFINED)),
+            Self::IsHole => Some((HOLE, HOLE)),
+            Self::IsObject => Some((OBJECT, OBJECT)),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -146,6 +167,14 @@ pub enum Op {
     Suspend,
     /// `[frame]`: what the runtime left in `layout::values::FRAME_MODE`.
     FrameMode,
+
+    /// `[receiver, new.target]`: the `this` of a function that can be both called and constructed.
+    BindThis,
+    /// `[result, this, new.target]`: what such a function returns.
+    ChooseResult,
+
+    /// Only in specialised functions.
+    Typed(Typed),
 }
 
 impl Op {
@@ -154,12 +183,27 @@ impl Op {
         matches!(self, Parameter(_) | This | Callee | NewTarget | ClosureScope | Arguments(_))
     }
 
+    /// Whether its value is written out wherever it is used, and so is never kept anywhere.
+    pub fn is_constant(&self) -> bool {
+        matches!(self, Op::Constant(_) | Op::Typed(Typed::Int(_) | Typed::Float(_) | Typed::Bool(_) | Typed::String(_)))
+    }
+
+    pub fn gives_boolean(&self) -> bool {
+        use UnaryOp::*;
+        match self {
+            Op::Binary(op) => op.gives_boolean(),
+            Op::Constant(Constant::Boolean(_)) | Op::Unary(Not | IsNullish | IsUndefined | IsHole | IsObject) => true,
+            _ => false,
+        }
+    }
+
     pub fn may_throw(&self) -> bool {
         use Op::*;
         match self {
             Constant(_) | Phi | ReadLocal(_) | WriteLocal(_) | Parameter(_) | This | Callee | NewTarget
             | ClosureScope | OuterScope | LoadVariable(_) | StoreVariable(_) | VariableAddress(_) | Caught
-            | FrameMode => false,
+            | FrameMode | ChooseResult => false,
+            Typed(typed) => matches!(typed, super::Typed::Call { boxed: true, .. }),
             Unary(op) => {
                 use UnaryOp::*;
                 !matches!(op, TypeOf | Not | IsNullish | IsUndefined | IsHole | IsObject)

@@ -1,0 +1,126 @@
+//! What each instruction reads and writes.
+
+use porf_abi::functions::{Effect, RuntimeFn};
+
+use super::{BinaryOp, Instruction, IntOp, KnownShape, Op, Rep, Shapes, StringId, Typed, VariableId};
+
+/// A part of memory that no other part overlaps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Heap {
+    Variable(VariableId),
+    /// Every object's property of this name.
+    Field(StringId),
+    /// The shapes of ordinary objects.
+    Shapes,
+    /// The lengths of arrays and where their elements are.
+    ArrayLayout,
+    Elements,
+    /// The contents of all buffers, since views can overlap.
+    Buffers,
+    /// Stands for the validity of addresses into cells and buffers, which a collection ends.
+    Addresses,
+    /// What only unknown code can change.
+    Rest,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Effects {
+    pub reads: [Option<Heap>; 2],
+    pub writes: [Option<Heap>; 2],
+    /// It may read and write anything.
+    pub unknown: bool,
+    /// Two of it are not the same as one, and it stays where it is.
+    pub unique: bool,
+    /// It must run even if nothing uses its result.
+    pub needed: bool,
+}
+
+impl Effects {
+    const PURE: Self = Self { reads: [None; 2], writes: [None; 2], unknown: false, unique: false, needed: false };
+    const COLLECTS: Self = Self { writes: [Some(Heap::Addresses), None], ..Self::PURE };
+    const ALLOCATES: Self = Self { unique: true, ..Self::COLLECTS };
+    const THROWS: Self = Self { needed: true, ..Self::ALLOCATES };
+    const UNKNOWN: Self = Self { unknown: true, ..Self::THROWS };
+
+    fn reading(heap: Heap) -> Self {
+        Self { reads: [Some(heap), None], ..Self::PURE }
+    }
+
+    fn writing(heap: Heap, also: Option<Heap>) -> Self {
+        Self { writes: [Some(heap), also], unique: true, needed: true, ..Self::PURE }
+    }
+
+    /// Whether running it again could be told from running it once.
+    pub fn is_visible(self) -> bool {
+        self.unknown || self.writes.iter().flatten().any(|&heap| heap != Heap::Addresses)
+    }
+}
+
+impl Instruction {
+    pub fn effects(&self, shapes: &Shapes) -> Effects {
+        match &self.op {
+            Op::Typed(typed) => {
+                let effects = typed_effects(*typed, shapes);
+                // Most checks stand for something that the generic code might do, so they outlive their results.
+                let only_for_result = matches!(
+                    typed,
+                    Typed::IntOp(IntOp::Add | IntOp::Subtract | IntOp::Multiply | IntOp::Remainder)
+                        | Typed::NewObject(_)
+                        | Typed::NewArray
+                        | Typed::Original(..)
+                        | Typed::Intrinsic(_)
+                        | Typed::FromCodeUnit
+                        | Typed::Flatten
+                );
+                let needed = self.state.is_some() && !only_for_result || self.rep == Rep::Unit;
+                Effects { needed: effects.needed || needed, ..effects }
+            }
+            Op::LoadVariable(variable) => Effects::reading(Heap::Variable(*variable)),
+            Op::StoreVariable(variable) => Effects::writing(Heap::Variable(*variable), None),
+            Op::NewScope(_) | Op::NewClosure(_) | Op::NewObject(_) | Op::NewArray | Op::Arguments(_) => Effects::ALLOCATES,
+            Op::NewFrame | Op::Intrinsic(_) => Effects::ALLOCATES,
+            Op::CheckInitialized(_) | Op::Throw | Op::Binary(BinaryOp::StrictEquals) => Effects::THROWS,
+            Op::Caught | Op::WriteLocal(_) => Effects { unique: true, needed: true, ..Effects::PURE },
+            Op::Phi | Op::ReadLocal(_) | Op::FrameMode => Effects { unique: true, ..Effects::PURE },
+            Op::Runtime(function) => match function.signature().effect {
+                Effect::None => Effects { unique: true, needed: true, ..Effects::PURE },
+                Effect::Allocates => Effects::THROWS,
+                Effect::Any => Effects::UNKNOWN,
+            },
+            op if op.may_throw() => Effects::UNKNOWN,
+            _ => Effects::PURE,
+        }
+    }
+}
+
+fn typed_effects(typed: Typed, shapes: &Shapes) -> Effects {
+    use Heap::*;
+    let address = |heap| Effects { reads: [Some(heap), Some(Addresses)], ..Effects::PURE };
+    match typed {
+        Typed::Math(RuntimeFn::MathRandom) | Typed::Pin => Effects { unique: true, ..Effects::PURE },
+        Typed::HasShape(KnownShape::Static(_)) | Typed::CheckShape(KnownShape::Static(_)) => Effects::reading(Shapes),
+        Typed::HasShape(_) | Typed::CheckShape(_) | Typed::CheckFlag(_) | Typed::TypedLength { .. } => Effects::reading(Rest),
+        Typed::CheckOwner(_) => Effects { reads: [Some(Rest), None], ..Effects::COLLECTS },
+        Typed::Peek(key) | Typed::PeekInherited(key) => {
+            // An array's length is a property too, but is never peeked at.
+            Effects { reads: [Some(Field(key)), None], ..Effects::COLLECTS }
+        }
+        Typed::Original(..) | Typed::Intrinsic(_) | Typed::Flatten | Typed::FromCodeUnit | Typed::Concatenate => Effects::COLLECTS,
+        Typed::NewObject(_) | Typed::NewArray | Typed::NewArrayOfLength | Typed::NewTypedArray(_) => Effects::ALLOCATES,
+        Typed::LoadField { key, .. } => Effects::reading(Field(key)),
+        Typed::StoreField { key, .. } => Effects::writing(Field(key), None),
+        Typed::AddField(shape) => Effects::writing(Shapes, shapes.get(shape).parent.map(|(_, key)| Field(key))),
+        Typed::ArrayLength => Effects::reading(ArrayLayout),
+        Typed::Elements => address(ArrayLayout),
+        Typed::LoadElement => Effects::reading(Elements),
+        Typed::StoreElement => Effects::writing(Elements, None),
+        Typed::Extend => Effects::writing(ArrayLayout, Some(Addresses)),
+        Typed::Shorten => Effects::writing(ArrayLayout, None),
+        Typed::TypedData | Typed::StringData => address(Rest),
+        Typed::StringWidth => Effects::reading(Rest),
+        Typed::LoadTyped(_) => Effects::reading(Buffers),
+        Typed::StoreTyped(_) => Effects::writing(Buffers, None),
+        Typed::Call { .. } => Effects::UNKNOWN,
+        _ => Effects::PURE,
+    }
+}

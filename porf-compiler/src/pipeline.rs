@@ -1,0 +1,59 @@
+//! The stages of compilation, in order.
+
+use crate::bindings::Bindings;
+use crate::ir::{self, FunctionId, Op, Program, Shapes, Variant};
+use crate::source::Sources;
+use crate::{Compiled, Diagnostic, Entry, ExportedFunction, Loader, Options, lower, passes, usage, wasm};
+
+pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) -> Result<Compiled, Vec<Diagnostic>> {
+    let mut sources = Sources::new();
+    let (mut program, warnings) = lower::lower(&mut sources, entries, loader, options)?;
+    let mut shapes = Shapes::default();
+    let live = prepare_live_functions(&mut program, &shapes, options).map_err(bug)?;
+    let bindings = Bindings::new(&program, &live);
+    let variants = Vec::new();
+    let output = wasm::emit(&program, &live, &bindings, &mut shapes, &variants, &sources);
+    let exports = program.exports.iter().map(|export| ExportedFunction {
+        name: export.name.clone(),
+        export: wasm::export_name(&export.name),
+        parameters: export.parameters.clone(),
+    });
+    Ok(Compiled {
+        wasm: output.wasm,
+        exports: exports.collect(),
+        runtime_functions: output.runtime_functions,
+        usage: usage::find(&program, &live, &variants, &output.used_strings),
+        warnings,
+        ir: if options.print_ir { print(&program, &live, &variants) } else { String::new() },
+    })
+}
+
+pub fn bug(problem: String) -> Vec<Diagnostic> {
+    vec![Diagnostic::without_location(format!("porf has a bug: {problem}")).with_help("please report it, with the program")]
+}
+
+/// Runs the generic passes on each function that the entries can make a closure of, and lists those functions.
+fn prepare_live_functions(program: &mut Program, shapes: &Shapes, options: &Options) -> Result<Vec<FunctionId>, String> {
+    let mut is_live = vec![false; program.functions.len()];
+    let mut pending = program.entries.clone();
+    while let Some(id) = pending.pop() {
+        if !std::mem::replace(&mut is_live[id.index()], true) {
+            let function = &mut program.functions[id.index()];
+            passes::run(passes::GENERIC, function, shapes, &program.strings, options)?;
+            pending.extend(function.placed().filter_map(|value| match function[value].op {
+                Op::NewClosure(inner) => Some(inner),
+                _ => None,
+            }));
+        }
+    }
+    Ok(program.function_ids().filter(|id| is_live[id.index()]).collect())
+}
+
+fn print(program: &Program, live: &[FunctionId], variants: &[Variant]) -> String {
+    let name = |id: FunctionId| format!("{id:?} {:?}", program.strings.text(program.function(id).name));
+    let generic = live.iter().map(|&id| ir::print(&name(id), program.function(id), &program.strings));
+    let specialised = variants.iter().enumerate().map(|(index, variant)| {
+        ir::print(&format!("variant{index} of {} -> {:?}", name(variant.of), variant.result), &variant.function, &program.strings)
+    });
+    generic.chain(specialised).collect::<Vec<_>>().join("\n")
+}

@@ -1,0 +1,187 @@
+//! Lays out the program's static data, and gives its addresses to the code that needs them.
+//!
+//! In order: the header, shapes, function infos, source text, variables, inline caches, strings. Strings come last
+//! because only writing the code shows which are needed.
+
+use porf_abi::layout::{cache, cell, function_info, shape, string};
+use porf_abi::memory::{PROGRAM, program};
+
+use crate::ir::{FunctionId, Home, KnownShape, Program, ShapeId, Shapes, StringId, VariableId};
+use crate::source::Sources;
+
+pub struct Data<'a> {
+    program: &'a Program,
+    /// The functions in the table, from index 1 on.
+    pub table: Vec<FunctionId>,
+    codes: Vec<u32>,
+    /// Everything up to the variables.
+    front: Vec<u8>,
+    infos: u32,
+    variables: Vec<u32>,
+    next_cache: u32,
+    strings_start: u32,
+    strings: Vec<u8>,
+    /// Per string, its address once something has asked for it.
+    string_addresses: Vec<u32>,
+}
+
+impl<'a> Data<'a> {
+    pub fn new(program: &'a Program, shapes: &Shapes, sources: &Sources, table: Vec<FunctionId>, caches: u32) -> Self {
+        let mut codes = vec![0; program.functions.len()];
+        (1..).zip(&table).for_each(|(code, function)| codes[function.index()] = code);
+        let infos = Self::shape(ShapeId(shapes.all.len() as u32));
+        let mut front = vec![0; (infos + function_info::SIZE * table.len() as u32 - PROGRAM) as usize];
+        let texts = append_sources(&mut front, program, sources, &table);
+        let variables_start = (PROGRAM + front.len() as u32).next_multiple_of(8);
+        let mut end = variables_start;
+        let variables = program.variables.iter().map(|variable| {
+            let size = if variable.home == Home::Static { 8 } else { 0 };
+            end += size;
+            end - size
+        });
+        let variables = variables.collect();
+        let strings_start = end + caches * cache::SIZE;
+        let string_addresses = vec![0; program.strings.ids().count()];
+        let mut data = Self { program, table, codes, front, infos, variables, next_cache: end, strings_start, strings: Vec::new(), string_addresses };
+        for (field, address) in [
+            (program::SHAPES, Self::shape(ShapeId(0))),
+            (program::SHAPES_END, infos),
+            (program::VARIABLES, variables_start),
+            (program::VARIABLES_END, end),
+            (program::CACHES, end),
+            (program::STRINGS, strings_start),
+        ] {
+            data.write(field, address);
+        }
+        data.write_shapes(shapes);
+        data.write_infos(shapes, &texts);
+        data
+    }
+
+    fn write(&mut self, address: u32, value: u32) {
+        self.front[(address - PROGRAM) as usize..][..4].copy_from_slice(&value.to_le_bytes());
+    }
+
+    fn write_shapes(&mut self, shapes: &Shapes) {
+        for (id, record) in (0..).map(ShapeId).zip(&shapes.all) {
+            let at = Self::shape(id);
+            self.write(at + cell::KIND, cell::KIND_SHAPE.into());
+            self.write(at + shape::CAPACITY, record.capacity);
+            match record.parent {
+                Some((parent, key)) => {
+                    let key = self.string(key);
+                    self.write(at + shape::PARENT, Self::shape(parent));
+                    self.write(at + shape::KEY, key);
+                }
+                None => self.write(at + shape::ORIGIN, if record.constructor.is_some() { shape::INSTANCE } else { shape::LITERAL }),
+            }
+        }
+    }
+
+    fn write_infos(&mut self, shapes: &Shapes, texts: &[(u32, u32)]) {
+        for (id, &(source, source_length)) in self.table.clone().into_iter().zip(texts) {
+            let function = self.program.function(id);
+            for (field, value) in [
+                (function_info::CODE, self.code(id)),
+                (function_info::NAME, self.string(function.name)),
+                (function_info::LENGTH, function.length),
+                (function_info::FLAGS, function.flags),
+                (function_info::INSTANCE_SHAPE, shapes.instance_root(id).map_or(0, Self::shape)),
+                (function_info::SOURCE, source),
+                (function_info::SOURCE_LENGTH, source_length),
+            ] {
+                self.write(self.info(id) + field, value);
+            }
+        }
+    }
+
+    pub fn shape(id: ShapeId) -> u32 {
+        program::HEADER_END.next_multiple_of(shape::SIZE) + shape::SIZE * id.0
+    }
+
+    pub fn known_shape(known: KnownShape) -> u32 {
+        match known {
+            KnownShape::Array => shape::ARRAY,
+            KnownShape::TypedArray(kind) => shape::typed_array(kind),
+            KnownShape::Static(id) => Self::shape(id),
+        }
+    }
+
+    /// A function's index in the table.
+    pub fn code(&self, function: FunctionId) -> u32 {
+        self.codes[function.index()]
+    }
+
+    pub fn info(&self, function: FunctionId) -> u32 {
+        self.infos + function_info::SIZE * (self.code(function) - 1)
+    }
+
+    pub fn variable(&self, variable: VariableId) -> u32 {
+        self.variables[variable.index()]
+    }
+
+    pub fn new_cache(&mut self) -> u32 {
+        self.next_cache += cache::SIZE;
+        assert!(self.next_cache <= self.strings_start, "more inline caches than were counted");
+        self.next_cache - cache::SIZE
+    }
+
+    pub fn string(&mut self, id: StringId) -> u32 {
+        if self.string_addresses[id.index()] == 0 {
+            let units = self.program.strings.units(id);
+            self.string_addresses[id.index()] = porf_abi::atoms::address(units).unwrap_or_else(|| self.append_string(units));
+        }
+        self.string_addresses[id.index()]
+    }
+
+    fn append_string(&mut self, units: &[u16]) -> u32 {
+        let address = self.strings_start + self.strings.len() as u32;
+        let wide = units.iter().any(|&unit| unit > 0xff);
+        let flags = string::INTERNED | if wide { string::TWO_BYTE } else { 0 };
+        let mut header = [0; string::INLINE as usize];
+        for (field, value) in [
+            (cell::KIND, u32::from(cell::KIND_STRING) | u32::from(flags) << (8 * cell::FLAGS)),
+            (string::LENGTH, units.len() as u32),
+            (string::DATA, address + string::INLINE),
+            (string::HASH, units.iter().copied().fold(string::HASH_START, string::hash)),
+        ] {
+            header[field as usize..][..4].copy_from_slice(&value.to_le_bytes());
+        }
+        self.strings.extend(header);
+        for unit in units {
+            self.strings.extend_from_slice(&unit.to_le_bytes()[..1 + usize::from(wide)]);
+        }
+        self.strings.resize(self.strings.len().next_multiple_of(8), 0);
+        address
+    }
+
+    /// The strings that the code and data mention.
+    pub fn used_strings(&self) -> impl Iterator<Item = StringId> {
+        self.program.strings.ids().filter(|id| self.string_addresses[id.index()] != 0)
+    }
+
+    /// The data segments with their addresses, and where the data ends.
+    pub fn finish(mut self) -> ([(u32, Vec<u8>); 2], u32) {
+        let end = self.strings_start + self.strings.len() as u32;
+        self.write(program::CACHES_END, self.next_cache);
+        self.write(program::STRINGS_END, end);
+        self.write(program::END, end);
+        ([(PROGRAM, self.front), (self.strings_start, self.strings)], end)
+    }
+}
+
+/// Appends the functions' source text, that of nested ones only once, and gives each one's address and length.
+fn append_sources(front: &mut Vec<u8>, program: &Program, sources: &Sources, table: &[FunctionId]) -> Vec<(u32, u32)> {
+    let mut spans: Vec<_> = table.iter().enumerate().map(|(index, &id)| (index, id, program.function(id).span)).collect();
+    spans.sort_by_key(|(_, _, span)| (span.start, std::cmp::Reverse(span.end)));
+    let mut texts = vec![(0, 0); table.len()];
+    let (mut outer, mut outer_address) = (crate::source::Span::default(), 0);
+    for (index, _, span) in spans.into_iter().filter(|(_, id, span)| span.end > span.start && !program.entries.contains(id)) {
+        if span.end > outer.end {
+            (outer, outer_address) = (span, PROGRAM + front.len() as u32);
+            front.extend(sources.text(span).as_bytes());
+        }
+        texts[index] = (outer_address + span.start - outer.start, span.end - span.start);
+    }
+    texts
+}

@@ -1,0 +1,238 @@
+//! Writes one IR function as a Wasm function: its frame, its locals, and the ways out of it.
+
+use porf_abi::call::{COUNT_MASK, RESUME};
+use porf_abi::functions::RuntimeFn;
+use porf_abi::layout::function_info::{ASYNC, GENERATOR};
+use porf_abi::{memory, value};
+use rustc_hash::FxHashMap;
+use wasm_encoder::Instruction::*;
+
+use super::code::{Callee, Code, Label, Local};
+use super::data::Data;
+use super::helpers::Helper;
+use super::resume::{self, Resumes};
+use super::values::{EXCEPTION, HOLE, NOT_AN_INT, NULL, UNDEFINED, value_type};
+use super::Unit;
+use crate::ir::{BlockId, Cfg, Constant, Function, FunctionId, Op, Rep, StateId, Typed, Value, Variant};
+
+pub struct Emitter<'a, 'p> {
+    pub unit: &'a Unit<'p>,
+    pub data: &'a mut Data<'p>,
+    pub function: &'a Function,
+    pub cfg: &'a Cfg,
+    pub c: Code,
+    /// Whether the function is specialised, and so worth inline quick paths.
+    pub hot: bool,
+    /// How the function's result is held.
+    pub result: Rep,
+    pub resumes: &'a Resumes,
+    /// Where a branch to a block goes, while that is in scope.
+    pub labels: Vec<Option<Label>>,
+    /// Where an exception goes to leave the function.
+    pub throw: Label,
+    pub exits: FxHashMap<StateId, Label>,
+    locals: Vec<Option<Local>>,
+    placed: Vec<bool>,
+}
+
+pub fn generic<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: FunctionId) -> Code {
+    let mut function = unit.program.function(id).clone();
+    let resumes = resume::add(&mut function, unit.handovers.get(&id).map_or(&[], Vec::as_slice));
+    let cfg = Cfg::new(&function);
+    let mut emitter = Emitter::new(unit, data, &function, &cfg, &resumes, Code::js_function());
+    let fresh = emitter.c.block();
+    if let Some(sought) = resumes.sought {
+        let (info, sought) = (Code::parameter(0), emitter.local(sought));
+        emitter.c.get(info).tag().i32(RESUME).op(I32And).when();
+        emitter.c.get(info).tag().i32(COUNT_MASK).op(I32And).op(I64ExtendI32U).set(sought);
+        // A handover continues a call that has begun, whose handlers an overflow here would skip.
+        if function.flags & (GENERATOR | ASYNC) == 0 {
+            emitter.c.br(fresh);
+        }
+        emitter.c.end();
+    }
+    emitter.check_stack();
+    emitter.c.end();
+    emitter.write_blocks();
+    emitter.finish()
+}
+
+pub fn variant<'p>(unit: &Unit<'p>, data: &mut Data<'p>, variant: &Variant) -> Code {
+    let function = &variant.function;
+    let parameters: Vec<_> = variant.inputs.iter().map(|input| value_type(input.rep)).collect();
+    let (cfg, resumes) = (Cfg::new(function), Resumes::default());
+    let mut emitter = Emitter::new(unit, data, function, &cfg, &resumes, Code::new(&parameters, &[value_type(variant.result)]));
+    (emitter.hot, emitter.result) = (true, variant.result);
+    let mut states: Vec<StateId> = function.placed().filter_map(|value| function[value].state).collect();
+    states.sort_unstable();
+    states.dedup();
+    for &state in states.iter().rev() {
+        emitter.exits.insert(state, emitter.c.block());
+    }
+    for value in function.placed() {
+        if let Some(Typed::Input(index)) = function[value].typed() {
+            emitter.bind(value, Code::parameter(index as usize));
+        }
+    }
+    emitter.check_stack();
+    emitter.write_blocks();
+    for state in states {
+        emitter.c.end();
+        emitter.hand_over(state);
+    }
+    emitter.finish()
+}
+
+impl<'a, 'p> Emitter<'a, 'p> {
+    fn new(unit: &'a Unit<'p>, data: &'a mut Data<'p>, function: &'a Function, cfg: &'a Cfg, resumes: &'a Resumes, mut c: Code) -> Self {
+        let throw = c.block();
+        let (labels, locals) = (vec![None; function.blocks.len()], vec![None; function.instructions.len()]);
+        let mut placed = vec![false; function.instructions.len()];
+        function.placed().for_each(|value| placed[value.index()] = true);
+        let exits = FxHashMap::default();
+        Self { unit, data, function, cfg, c, hot: false, result: Rep::Boxed, resumes, labels, throw, exits, locals, placed }
+    }
+
+    /// Whether a value is made only when a frame state needs it.
+    pub fn is_sunk(&self, value: Value) -> bool {
+        let op = &self.function[value].op;
+        !self.placed[value.index()] && *op != Op::Phi && !op.is_constant()
+    }
+
+    /// A helper, inlined if this function is hot.
+    pub fn helper(&self, helper: Helper) -> Callee {
+        if self.hot { Callee::InlineHelper(helper) } else { Callee::Helper(helper) }
+    }
+
+    fn write_blocks(&mut self) {
+        self.tree(BlockId(0));
+        self.c.op(Unreachable);
+    }
+
+    fn finish(mut self) -> Code {
+        self.c.end().bits(EXCEPTION);
+        self.return_unexpected();
+        self.c
+    }
+
+    /// Returns the boxed value or exception marker on the stack, without converting it to the promised result.
+    pub fn return_unexpected(&mut self) {
+        if self.result != Rep::Boxed {
+            let boxed = self.c.keep(wasm_encoder::ValType::I64);
+            self.c.i32(0).get(boxed).store64(memory::UNEXPECTED_RESULT);
+            if self.result == Rep::Int { self.c.i64(NOT_AN_INT) } else { self.c.bits(EXCEPTION).op(F64ReinterpretI64) };
+        }
+        self.c.ret();
+    }
+
+    fn check_stack(&mut self) {
+        if self.function.placed().any(|value| self.function[value].effects(self.unit.shapes).unknown) {
+            self.c.call(Callee::StackAddress).i32(0).load64(memory::STACK_LIMIT).op(I64LtU).when_rarely();
+            self.c.runtime(RuntimeFn::ThrowStackOverflow).op(Drop).br(self.throw).end();
+        }
+    }
+
+    fn bind(&mut self, value: Value, local: Local) {
+        self.locals[value.index()] = Some(local);
+        if let Some(name) = self.function[value].name {
+            self.c.name(local, self.unit.program.strings.text(name));
+        }
+    }
+
+    /// The local that holds a value which is no constant.
+    pub fn local(&mut self, value: Value) -> Local {
+        self.locals[value.index()].unwrap_or_else(|| {
+            let local = self.c.local(value_type(self.function[value].rep));
+            self.bind(value, local);
+            local
+        })
+    }
+
+    /// A local that holds any value.
+    pub fn held(&mut self, value: Value) -> Local {
+        let instruction = &self.function[value];
+        if instruction.op.is_constant() { self.push(value).keep(value_type(instruction.rep)) } else { self.local(value) }
+    }
+
+    /// Pops the stack into a value.
+    pub fn define(&mut self, value: Value) {
+        let local = self.local(value);
+        self.c.set(local);
+    }
+
+    pub fn push(&mut self, value: Value) -> &mut Code {
+        match self.function[value].op {
+            Op::Constant(constant) => {
+                let bits = match constant {
+                    Constant::Undefined => UNDEFINED,
+                    Constant::Null => NULL,
+                    Constant::Hole => HOLE,
+                    Constant::Boolean(truth) => value::boxed(value::BOOLEAN, truth.into()),
+                    Constant::Number(bits) => value::number(f64::from_bits(bits)),
+                    Constant::String(string) => value::boxed(value::STRING, self.data.string(string)),
+                };
+                self.c.bits(bits)
+            }
+            Op::Typed(Typed::Int(int)) => self.c.i64(int),
+            Op::Typed(Typed::Float(bits)) => self.c.f64(f64::from_bits(bits)),
+            Op::Typed(Typed::Bool(truth)) => self.c.i32(truth.into()),
+            Op::Typed(Typed::String(string)) => self.c.i32(self.data.string(string)),
+            _ => {
+                let local = self.local(value);
+                self.c.get(local)
+            }
+        }
+    }
+
+    pub fn push_all(&mut self, values: &[Value]) -> &mut Code {
+        for &value in values {
+            self.push(value);
+        }
+        &mut self.c
+    }
+
+    /// Stores boxed values one after the other, from `base + offset` on.
+    pub fn store_all(&mut self, values: &[Value], base: Option<Local>, offset: u32) {
+        for (index, &value) in (0..).zip(values) {
+            match base {
+                Some(base) => self.c.get(base),
+                None => self.c.i32(0),
+            };
+            self.push(value).store64(offset + 8 * index);
+        }
+    }
+
+    /// Where an instruction goes if it fails. One that is run only on the way to a handover can only throw.
+    pub fn failure(&self, value: Value) -> Label {
+        self.function[value].state.map_or(self.throw, |state| self.exits[&state])
+    }
+
+    /// Writes an instruction. If it throws, it leaves the function, unless the block's terminator is to see to that.
+    pub fn instruction(&mut self, value: Value, caught: bool) {
+        let instruction = &self.function[value];
+        match instruction.op {
+            Op::Typed(typed) => self.typed(value, typed),
+            Op::Suspend => return self.suspend(value),
+            Op::Throw if !caught => {
+                self.generic(value);
+                self.c.br(self.throw);
+                return;
+            }
+            Op::CheckInitialized(name) if !caught => {
+                let name = self.data.string(name);
+                self.push(instruction.operands[0]).is(HOLE).when_rarely().i32(name).runtime(RuntimeFn::ThrowUninitialized);
+                self.c.op(Drop).br(self.throw).end();
+                return;
+            }
+            _ => self.generic(value),
+        }
+        if instruction.op.may_throw() && !caught {
+            self.propagate(value);
+        }
+    }
+
+    pub fn propagate(&mut self, value: Value) {
+        let throw = self.throw;
+        self.push(value).is(EXCEPTION).br_rarely(throw);
+    }
+}

@@ -1,0 +1,125 @@
+//! The functions through which code that knows nothing enters: exports for the host, and dispatchers for JS.
+
+use porf_abi::call::{NATIVE_CODE, REGISTER_ARGUMENTS};
+use porf_abi::layout::function;
+use porf_abi::{memory, value};
+use wasm_encoder::Instruction::*;
+use wasm_encoder::ValType::{F64, I32, I64};
+
+use super::Unit;
+use super::code::{Callee, Code, Label};
+use super::data::Data;
+use super::helpers::Helper;
+use super::values::{EXCEPTION, HOLE, NOT_AN_INT, UNDEFINED, value_type};
+use crate::ir::{Export, FunctionId, Op, Range, Rep, Typed, Variant, VariantId};
+
+impl Code {
+    fn pass_on_call(&mut self) -> &mut Self {
+        Code::first_parameters::<5>().into_iter().fold(self, Code::get)
+    }
+}
+
+/// The export through which the runtime calls any function.
+pub fn call_table() -> Code {
+    let mut c = Code::js_function();
+    c.pass_on_call().get(Code::parameter(0)).payload().load32(function::CODE).call_table();
+    c
+}
+
+/// The export that runs an entry.
+pub fn run(unit: &Unit, data: &Data) -> Code {
+    let mut c = Code::new(&[I32], &[I64]);
+    let [index] = Code::first_parameters();
+    for (position, &entry) in (0..).zip(&unit.program.entries) {
+        debug_assert_ne!(data.code(entry), NATIVE_CODE);
+        c.get(index).i32(position).op(I32Eq).when().i32(data.info(entry)).bits(UNDEFINED);
+        let closure = c.runtime(porf_abi::functions::RuntimeFn::NewClosure).keep(I64);
+        c.get(closure).is(EXCEPTION).when_rarely().get(closure).ret().end().get(closure).payload().op(I64ExtendI32U);
+        (0..=REGISTER_ARGUMENTS).fold(&mut c, |c, _| c.bits(UNDEFINED)).call(unit.entry_point(entry)).ret().end();
+    }
+    c.bits(UNDEFINED);
+    c
+}
+
+/// The function behind a C symbol.
+pub fn export(unit: &Unit, data: &mut Data, export: &Export) -> Code {
+    let count = export.parameters.len();
+    let mut c = Code::new(&[F64, I32].repeat(count), &[F64, I32]);
+    let result = c.local(I64);
+    let done = c.block();
+    let mut arguments = Vec::new();
+    for (index, name) in export.parameters.iter().enumerate() {
+        let (number, tag) = (Code::parameter(2 * index), Code::parameter(2 * index + 1));
+        c.name(number, name.clone());
+        c.name(tag, format!("{name}_type"));
+        c.get(number).get(tag).inline(Helper::FromHost).set(result).get(result).is(EXCEPTION).br_rarely(done);
+        arguments.push(c.get(result).keep(I64));
+    }
+    let name = data.string(unit.program.variables[export.variable.index()].name);
+    let callee = c.i32(0).load64(data.variable(export.variable)).keep(I64);
+    c.get(callee).is(HOLE).when_rarely().i32(name).runtime(porf_abi::functions::RuntimeFn::ThrowUninitialized).set(result).br(done).end();
+    for (index, &argument) in (0..).zip(&arguments).skip(REGISTER_ARGUMENTS as usize) {
+        c.i32(0).get(argument).store64(memory::ARGUMENTS + 8 * index);
+    }
+    let known = unit.bindings.function(export.variable);
+    match known {
+        Some(_) => c.get(callee).payload().op(I64ExtendI32U).bits((count as u64) << 32).op(I64Or),
+        None => c.get(callee),
+    };
+    c.bits(UNDEFINED);
+    for index in 0..REGISTER_ARGUMENTS as usize {
+        match arguments.get(index) {
+            Some(&argument) => c.get(argument),
+            None => c.bits(UNDEFINED),
+        };
+    }
+    match known {
+        Some(function) => c.call(unit.entry_point(function)),
+        None => c.bits(u64::from(name) << 32 | count as u64).call(Callee::Helper(Helper::Call)),
+    };
+    c.set(result).end().get(result).inline(Helper::ToHost);
+    c
+}
+
+/// Calls the first variant that the arguments suit, or else the generic function.
+pub fn dispatch(unit: &Unit, data: &Data, function: FunctionId) -> Code {
+    let mut c = Code::js_function();
+    for &id in &unit.dispatched[&function] {
+        let next = c.block();
+        try_variant(&mut c, data, id, &unit.variants[id.index()], next);
+        c.end();
+    }
+    c.pass_on_call().call(Callee::Generic(function));
+    c
+}
+
+fn try_variant(c: &mut Code, data: &Data, id: VariantId, variant: &Variant, next: Label) {
+    c.constructs();
+    if variant.constructs { c.op(I32Eqz) } else { &mut *c }.br_if(next);
+    let mut unboxed = Vec::new();
+    for input in &variant.inputs {
+        let (boxed, local) = (c.input(&input.source).keep(I64), c.local(value_type(input.rep)));
+        if let Op::Arguments(_) = input.source {
+            // It comes last, when nothing can fail any more: making it may have changed `memory::ARGUMENTS`.
+            c.get(boxed).is(EXCEPTION).when_rarely().get(boxed).ret().end();
+        }
+        c.unbox(boxed, local, input.rep, input.range, next);
+        match input.test {
+            Some(Typed::HasShape(known)) => _ = c.get(local).has_shape(Data::known_shape(known)).op(I32Eqz).br_if(next),
+            Some(Typed::HasCode(function)) => _ = c.has_code(local, data.code(function)).op(I32Eqz).br_if(next),
+            _ => {}
+        }
+        unboxed.push(local);
+    }
+    unboxed.into_iter().fold(&mut *c, Code::get).call(Callee::Variant(id));
+    if variant.result != Rep::Boxed {
+        let result = c.keep(value_type(variant.result));
+        match variant.result {
+            Rep::Int => c.get(result).i64(NOT_AN_INT).op(I64Eq),
+            _ => c.get(result).op(I64ReinterpretF64).has_tag(value::EXCEPTION),
+        };
+        c.when_rarely().i32(0).load64(memory::UNEXPECTED_RESULT).ret().end();
+        c.get(result).box_value(variant.result, Range::SAFE, true);
+    }
+    c.ret();
+}

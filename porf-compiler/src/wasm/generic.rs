@@ -1,0 +1,228 @@
+//! The Wasm for generic instructions: mostly one call of the runtime each, to keep the C small.
+
+use porf_abi::call::{CONSTRUCT, COUNT_MASK, REGISTER_ARGUMENTS};
+use porf_abi::functions::RuntimeFn;
+use porf_abi::layout::values::{FRAME_MODE, FRAME_SAVED, ITEMS, SCOPE_VARIABLES};
+use porf_abi::layout::function;
+use porf_abi::{memory, value};
+use wasm_encoder::Instruction::*;
+
+use super::code::{Callee, Code};
+use super::data::Data;
+use super::emitter::Emitter;
+use super::helpers::Helper;
+use super::values::{EXCEPTION, HOLE, UNDEFINED};
+use crate::ir::{BinaryOp, Constant, Home, Op, Rep, StringId, Typed, UnaryOp, Value, VariableId};
+
+impl Code {
+    /// Pushes one of the inputs of a call that follows [`porf_abi::call`].
+    pub fn input(&mut self, input: &Op) -> &mut Self {
+        let [info, receiver] = Code::first_parameters();
+        match *input {
+            Op::Parameter(index) if index < REGISTER_ARGUMENTS => self.get(Code::parameter(2 + index as usize)),
+            Op::Parameter(index) => {
+                self.i32(0).load64(memory::ARGUMENTS + 8 * index).bits(UNDEFINED).argument_count().i32(index).op(I32GtU).op(Select)
+            }
+            Op::This => self.get(receiver),
+            Op::Callee => self.get(info).payload().with_tag(value::OBJECT),
+            Op::NewTarget => self.get(receiver).bits(UNDEFINED).constructs().op(Select),
+            Op::ClosureScope => self.get(info).payload().scope_of_closure(),
+            Op::Arguments(first) => {
+                for index in 0..REGISTER_ARGUMENTS {
+                    self.i32(0).input(&Op::Parameter(index)).store64(memory::ARGUMENTS + 8 * index);
+                }
+                self.i32(first).argument_count().runtime(RuntimeFn::CollectArguments)
+            }
+            _ => unreachable!("{input:?} is not an input"),
+        }
+    }
+
+    fn argument_count(&mut self) -> &mut Self {
+        self.get(Code::parameter(0)).tag().i32(COUNT_MASK).op(I32And)
+    }
+
+    /// Pushes something other than 0 if the call is a `new`.
+    pub fn constructs(&mut self) -> &mut Self {
+        self.get(Code::parameter(0)).tag().i32(CONSTRUCT).op(I32And)
+    }
+
+    pub fn scope_of_closure(&mut self) -> &mut Self {
+        self.load32(function::SCOPE).with_tag(value::INTERNAL)
+    }
+}
+
+fn binary_function(op: BinaryOp) -> RuntimeFn {
+    macro_rules! same_names {
+        ($($name:ident)*) => { match op { $(BinaryOp::$name => RuntimeFn::$name,)* } };
+    }
+    same_names!(Add Subtract Multiply Divide Remainder Exponentiate BitAnd BitOr BitXor ShiftLeft ShiftRight
+        ShiftRightUnsigned LessThan LessOrEqual GreaterThan GreaterOrEqual LooseEquals StrictEquals InstanceOf In)
+}
+
+impl Emitter<'_, '_> {
+    pub fn generic(&mut self, value: Value) {
+        let instruction = &self.function[value];
+        let operands = &instruction.operands[..];
+        match instruction.op {
+            ref input if input.is_input() => _ = self.c.input(input),
+            Op::NewScope(scope) => {
+                let count = SCOPE_VARIABLES + self.unit.program.scopes[scope.index()].variable_count;
+                self.c.i32(count);
+                self.push(operands[0]).runtime(RuntimeFn::NewValues);
+            }
+            Op::OuterScope => _ = self.push(operands[0]).payload().load64(ITEMS),
+            Op::LoadVariable(variable) => self.load_variable(variable, operands),
+            Op::StoreVariable(variable) => {
+                let offset = self.variable_base(variable, operands.get(1));
+                self.push(operands[0]).store64(offset);
+                if let Some(&scope) = operands.get(1) {
+                    self.barrier(scope, operands[0]);
+                }
+                return;
+            }
+            Op::VariableAddress(variable) => _ = self.c.bits(value::boxed(value::INT, self.data.variable(variable))),
+            Op::CheckInitialized(name) => {
+                let (name, result) = (self.data.string(name), self.local(value));
+                self.c.bits(UNDEFINED).set(result);
+                self.push(operands[0]).is(HOLE).when_rarely().i32(name).runtime(RuntimeFn::ThrowUninitialized).set(result).end();
+                return;
+            }
+            Op::Binary(op) => self.binary(op, operands),
+            Op::Unary(op) => self.unary(op, operands[0]),
+            Op::GetProperty(key) => self.property(RuntimeFn::GetProperty, key, operands),
+            Op::SetProperty { key, strict: false } => self.property(RuntimeFn::SetProperty, key, operands),
+            Op::SetProperty { key, strict: true } => self.property(RuntimeFn::SetPropertyStrict, key, operands),
+            Op::DefineField(key) => self.property(RuntimeFn::DefineField, key, operands),
+            Op::GetElement => self.apply(RuntimeFn::GetElement, operands),
+            Op::SetElement { strict: false } => self.apply(RuntimeFn::SetElement, operands),
+            Op::SetElement { strict: true } => self.apply(RuntimeFn::SetElementStrict, operands),
+            Op::Call(description) => self.call(Helper::Call, description, operands),
+            Op::Construct(description) => self.call(Helper::Construct, description, operands),
+            Op::CreateThis => self.apply(RuntimeFn::CreateThis, operands),
+            Op::BindThis => _ = self.push_all(operands).call(Callee::Helper(Helper::BindThis)),
+            Op::ChooseResult => _ = self.push_all(operands).call(Callee::Helper(Helper::ChooseResult)),
+            Op::NewClosure(function) => {
+                self.c.i32(self.data.info(function));
+                self.apply(RuntimeFn::NewClosure, operands);
+            }
+            Op::NewObject(ref keys) => {
+                self.store_all(operands, None, memory::ARGUMENTS);
+                let shape = Data::shape(self.unit.literal_shapes[keys]);
+                self.c.i32(shape).i32(operands.len() as u32).runtime(RuntimeFn::NewObject);
+            }
+            Op::NewArray => {
+                self.store_all(operands, None, memory::ARGUMENTS);
+                self.c.i32(0).i32(operands.len() as u32).runtime(RuntimeFn::CollectArguments);
+            }
+            Op::Intrinsic(intrinsic) => _ = self.c.i32(intrinsic as u32).runtime(RuntimeFn::LoadIntrinsic),
+            Op::Runtime(function) => self.apply(function, operands),
+            Op::Throw => {
+                self.store_all(operands, None, memory::EXCEPTION);
+                self.c.bits(EXCEPTION);
+            }
+            Op::Caught => _ = self.c.i32(0).load64(memory::EXCEPTION).i32(0).bits(UNDEFINED).store64(memory::EXCEPTION),
+            Op::NewFrame => {
+                let saved = self.resumes.landings.values().map(|landing| landing.values.len()).max().unwrap_or(0);
+                self.c.i32(FRAME_SAVED + saved as u32);
+                self.apply(RuntimeFn::NewValues, operands);
+            }
+            Op::FrameMode => _ = self.push(operands[0]).payload().load64(ITEMS + 8 * FRAME_MODE),
+            ref op => unreachable!("{op:?} is left in a block"),
+        }
+        self.define(value);
+    }
+
+    fn operation(&self, function: RuntimeFn) -> Callee {
+        if self.hot && Helper::is_quick(function) { Callee::InlineHelper(Helper::Quick(function)) } else { Callee::Runtime(function) }
+    }
+
+    fn apply(&mut self, function: RuntimeFn, operands: &[Value]) {
+        let callee = self.operation(function);
+        self.push_all(operands).call(callee);
+    }
+
+    /// Pushes the base address of a variable, and gives the offset from it.
+    fn variable_base(&mut self, variable: VariableId, scope: Option<&Value>) -> u32 {
+        match (self.unit.program.variables[variable.index()].home, scope) {
+            (Home::Scope(_, index), Some(&scope)) => {
+                self.push(scope).payload();
+                ITEMS + 8 * (SCOPE_VARIABLES + index)
+            }
+            _ => {
+                self.c.i32(0);
+                self.data.variable(variable)
+            }
+        }
+    }
+
+    pub fn load_variable(&mut self, variable: VariableId, operands: &[Value]) {
+        let offset = self.variable_base(variable, operands.first());
+        self.c.load64(offset);
+    }
+
+    /// Tells the collector about a store into `target`, unless what was stored is known to need no tracing.
+    pub fn barrier(&mut self, target: Value, stored: Value) {
+        let instruction = &self.function[stored];
+        let number = matches!(instruction.op, Op::Typed(Typed::Box { .. }))
+            && matches!(self.function[instruction.operands[0]].rep, Rep::Int | Rep::Float | Rep::Bool);
+        if !number && !instruction.op.is_constant() && !instruction.op.gives_boolean() {
+            let (helper, boxed) = (self.helper(Helper::Barrier), self.function[target].rep == Rep::Boxed);
+            let c = self.push(target);
+            if boxed { c.payload() } else { c }.call(helper);
+        }
+    }
+
+    fn binary(&mut self, op: BinaryOp, operands: &[Value]) {
+        let has_one_form = |&operand: &Value| {
+            matches!(self.function[operand].op, Op::Constant(Constant::Undefined | Constant::Null | Constant::Boolean(_)))
+        };
+        match op {
+            BinaryOp::StrictEquals if operands.iter().any(has_one_form) => _ = self.push_all(operands).op(I64Eq).with_tag(value::BOOLEAN),
+            BinaryOp::StrictEquals if self.hot => _ = self.push_all(operands).inline(Helper::StrictEquals),
+            _ => self.apply(binary_function(op), operands),
+        }
+    }
+
+    fn unary(&mut self, op: UnaryOp, operand: Value) {
+        let function = match op {
+            UnaryOp::Negate => RuntimeFn::Negate,
+            UnaryOp::BitNot => RuntimeFn::BitNot,
+            UnaryOp::Increment => RuntimeFn::Increment,
+            UnaryOp::Decrement => RuntimeFn::Decrement,
+            UnaryOp::ToNumber => RuntimeFn::ToNumber,
+            UnaryOp::ToNumeric => RuntimeFn::ToNumeric,
+            UnaryOp::ToString => RuntimeFn::ToString,
+            UnaryOp::TypeOf => RuntimeFn::TypeOf,
+            UnaryOp::Not => {
+                self.push_truth(operand);
+                self.c.op(I32Eqz).with_tag(value::BOOLEAN);
+                return;
+            }
+            UnaryOp::IsNullish | UnaryOp::IsUndefined | UnaryOp::IsHole | UnaryOp::IsObject => {
+                let (low, high) = op.tested_tags().expect("a test of the tag");
+                self.push(operand).has_tag_in(low, high).with_tag(value::BOOLEAN);
+                return;
+            }
+        };
+        self.apply(function, &[operand]);
+    }
+
+    fn property(&mut self, function: RuntimeFn, key: StringId, operands: &[Value]) {
+        let (key, cache, callee) = (self.data.string(key), self.data.new_cache(), self.operation(function));
+        self.push(operands[0]).i32(key);
+        self.push_all(&operands[1..]).i32(cache).call(callee);
+    }
+
+    fn call(&mut self, helper: Helper, description: Option<StringId>, operands: &[Value]) {
+        let (in_registers, in_memory) = operands.split_at(operands.len().min(2 + REGISTER_ARGUMENTS as usize));
+        self.store_all(in_memory, None, memory::ARGUMENTS + 8 * REGISTER_ARGUMENTS);
+        self.push_all(in_registers);
+        let count = operands.len() as u32 - 2;
+        for _ in count..REGISTER_ARGUMENTS {
+            self.c.bits(UNDEFINED);
+        }
+        let description = description.map_or(0, |text| self.data.string(text));
+        let helper = self.helper(helper);
+        self.c.bits(u64::from(description) << 32 | u64::from(count)).call(helper);
+    }
+}

@@ -1,0 +1,79 @@
+//! Both ends of resuming a generic function: saving the live values and asking for a point, and landing there.
+
+use porf_abi::call::RESUME;
+use porf_abi::layout::values::{FRAME_POINT, FRAME_SAVED, ITEMS};
+use porf_abi::{memory, value};
+use rustc_hash::FxHashSet;
+use wasm_encoder::ValType;
+
+use super::code::{Callee, Code};
+use super::emitter::Emitter;
+use super::helpers::Helper;
+use super::values::UNDEFINED;
+use crate::ir::{BlockId, Range, Rep, StateId, Value};
+
+impl Emitter<'_, '_> {
+    /// Finishes a specialised call in generic code: the innermost frame first, then each that it was inlined into.
+    pub fn hand_over(&mut self, innermost: StateId) {
+        let function = self.function;
+        let frames: Vec<_> = std::iter::successors(Some(&function[innermost]), |state| Some(&function[state.caller?])).collect();
+        if frames[0].point.awaits_result { self.c.i32(0).load64(memory::UNEXPECTED_RESULT) } else { self.c.bits(UNDEFINED) };
+        let result = self.c.keep(ValType::I64);
+        let mut made = FxHashSet::default();
+        for &value in frames.iter().flat_map(|frame| &frame.values) {
+            self.make(value, &mut made);
+        }
+        for frame in frames {
+            self.store_all(&frame.values, None, memory::ARGUMENTS);
+            let number = self.unit.handovers[&frame.function].partition_point(|&point| point < frame.point) as u32 + 1;
+            self.c.bits(u64::from(RESUME | number) << 32).i64(memory::ARGUMENTS.into()).get(result).i64(0).i64(0);
+            self.c.call(Callee::Generic(frame.function)).set(result);
+        }
+        if self.result != Rep::Boxed {
+            let (unexpected, unboxed) = (self.c.block(), self.c.local(super::values::value_type(self.result)));
+            self.c.unbox(result, unboxed, self.result, Range::SAFE, unexpected);
+            self.c.get(unboxed).ret().end();
+        }
+        self.c.get(result);
+        self.return_unexpected();
+    }
+
+    /// Runs the instructions that only frame states need.
+    fn make(&mut self, value: Value, made: &mut FxHashSet<Value>) {
+        if self.is_sunk(value) && made.insert(value) {
+            for &operand in &self.function[value].operands {
+                self.make(operand, made);
+            }
+            self.instruction(value, false);
+        }
+    }
+
+    pub fn suspend(&mut self, value: Value) {
+        let operands = &self.function[value].operands;
+        let (number, landing) = self.resumes.suspensions[&value];
+        let frame = self.push(operands[0]).payload().keep(ValType::I32);
+        self.store_all(&self.resumes.landings[&landing].values, Some(frame), ITEMS + 8 * FRAME_SAVED);
+        self.c.get(frame).bits(value::boxed(value::INT, number)).store64(ITEMS + 8 * FRAME_POINT);
+        self.c.get(frame).call(Callee::Helper(Helper::Barrier));
+        self.push(operands[1]).ret();
+    }
+
+    /// If the block is a landing, restores its values, and gives the instruction whose result has arrived.
+    pub fn land(&mut self, block: BlockId, caught: bool) -> Option<Value> {
+        let landing = self.resumes.landings.get(&block)?;
+        let [_, saved, result] = Code::first_parameters();
+        for (index, &value) in (0..).zip(&landing.values) {
+            self.c.get(saved).payload().load64(8 * index);
+            self.define(value);
+        }
+        self.c.i64(0);
+        self.define(self.resumes.sought?);
+        let awaited = landing.awaited?;
+        self.c.get(result);
+        self.define(awaited);
+        if !caught {
+            self.propagate(awaited);
+        }
+        Some(awaited)
+    }
+}

@@ -1,0 +1,142 @@
+//! The back end: IR to a Wasm module.
+
+mod access;
+mod code;
+mod data;
+mod emitter;
+mod entry_points;
+mod generic;
+mod handover;
+mod helpers;
+mod module;
+mod numbers;
+mod resume;
+mod structure;
+mod typed;
+mod values;
+
+use std::collections::BTreeMap;
+
+use porf_abi::call::{CALL_EXPORT, FUNCTION_EXPORT_PREFIX, RUN_EXPORT};
+use porf_abi::functions::RuntimeFn;
+use rustc_hash::FxHashMap;
+
+use self::code::Callee;
+use self::data::Data;
+use self::module::{Contents, Definition};
+use crate::bindings::Bindings;
+use crate::ir::{Function, FunctionId, Op, Point, Program, ShapeId, Shapes, StringId, Typed, Variant, VariantId};
+use crate::source::Sources;
+
+/// What the back end works from.
+pub struct Unit<'p> {
+    program: &'p Program,
+    bindings: &'p Bindings,
+    shapes: &'p Shapes,
+    variants: &'p [Variant],
+    literal_shapes: FxHashMap<Box<[StringId]>, ShapeId>,
+    /// Per function, the points at which variants hand over to it, in order.
+    handovers: FxHashMap<FunctionId, Vec<Point>>,
+    /// Per function, the variants that calls from generic code try.
+    dispatched: FxHashMap<FunctionId, Vec<VariantId>>,
+}
+
+pub struct Output {
+    pub wasm: Vec<u8>,
+    pub runtime_functions: Vec<RuntimeFn>,
+    pub used_strings: Vec<StringId>,
+}
+
+pub fn export_name(js_name: &str) -> String {
+    format!("{FUNCTION_EXPORT_PREFIX}{js_name}")
+}
+
+/// Writes the `live` functions and the variants.
+pub fn emit(program: &Program, live: &[FunctionId], bindings: &Bindings, shapes: &mut Shapes, variants: &[Variant], sources: &Sources) -> Output {
+    let functions = || live.iter().map(|&id| program.function(id)).chain(variants.iter().map(|variant| &variant.function));
+    let (mut literal_shapes, mut caches) = (FxHashMap::default(), 0);
+    for op in functions().flat_map(|function| function.placed().map(|value| &function[value].op)) {
+        match op {
+            Op::NewObject(keys) => _ = literal_shapes.insert(keys.clone(), shapes.literal(keys)),
+            Op::GetProperty(_) | Op::SetProperty { .. } | Op::DefineField(_) => caches += 1,
+            Op::Typed(Typed::Peek(_) | Typed::PeekInherited(_)) => caches += 1,
+            _ => {}
+        }
+    }
+    let mut dispatched: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for (id, variant) in (0..).map(VariantId).zip(variants).filter(|(_, variant)| variant.dispatched) {
+        dispatched.entry(variant.of).or_default().push(id);
+    }
+    let handovers = find_handovers(variants.iter().map(|variant| &variant.function));
+    let unit = Unit { program, bindings, shapes, variants, literal_shapes, handovers, dispatched };
+    unit.emit(Data::new(program, shapes, sources, live.to_vec(), caches))
+}
+
+fn find_handovers<'a>(variants: impl Iterator<Item = &'a Function>) -> FxHashMap<FunctionId, Vec<Point>> {
+    let mut handovers: FxHashMap<_, Vec<_>> = FxHashMap::default();
+    for function in variants {
+        for value in function.placed() {
+            for state in std::iter::successors(function[value].state, |&state| function[state].caller) {
+                handovers.entry(function[state].function).or_default().push(function[state].point);
+            }
+        }
+    }
+    for points in handovers.values_mut() {
+        points.sort_unstable();
+        points.dedup();
+    }
+    handovers
+}
+
+impl<'p> Unit<'p> {
+    /// What a function's entry in the table is.
+    fn entry_point(&self, function: FunctionId) -> Callee {
+        if self.dispatched.contains_key(&function) { Callee::Dispatch(function) } else { Callee::Generic(function) }
+    }
+
+    fn emit(&self, mut data: Data<'p>) -> Output {
+        let compiled = data.table.iter().map(|&function| self.entry_point(function));
+        let table: Vec<_> = [Callee::Runtime(RuntimeFn::CallNative)].into_iter().chain(compiled).collect();
+        let mut exports = vec![(CALL_EXPORT.to_owned(), Callee::CallTable), (RUN_EXPORT.to_owned(), Callee::Run)];
+        exports.extend((0..).zip(&self.program.exports).map(|(index, export)| (export_name(&export.name), Callee::Export(index))));
+
+        let mut functions = BTreeMap::new();
+        let mut pending: Vec<_> = table.iter().copied().chain(exports.iter().map(|export| export.1)).rev().collect();
+        while let Some(callee) = pending.pop() {
+            functions.entry(callee).or_insert_with(|| {
+                let definition = self.define(callee, &mut data);
+                pending.extend(definition.iter().flat_map(|definition| &definition.code.calls).map(|call| call.1));
+                definition
+            });
+        }
+        let runtime_functions = RuntimeFn::ALL.iter().copied().filter(|&function| functions.contains_key(&Callee::Runtime(function))).collect();
+        let used_strings = data.used_strings().collect();
+        let (segments, data_end) = data.finish();
+        Output { wasm: module::assemble(Contents { functions, table, exports, segments, data_end }), runtime_functions, used_strings }
+    }
+
+    fn define(&self, callee: Callee, data: &mut Data<'p>) -> Option<Definition> {
+        let name = |function: FunctionId| match self.program.strings.text(self.program.function(function).name) {
+            name if name.is_empty() => "anonymous".to_owned(),
+            name => name,
+        };
+        let (name, code) = match callee {
+            Callee::Runtime(_) | Callee::Unlikely | Callee::StackAddress => return None,
+            Callee::Variant(id) => {
+                let variant = &self.variants[id.index()];
+                (name(variant.of), emitter::variant(self, data, variant))
+            }
+            Callee::Dispatch(function) => (name(function) + "_dispatch", entry_points::dispatch(self, data, function)),
+            Callee::Generic(function) => (name(function) + "_generic", emitter::generic(self, data, function)),
+            Callee::Export(index) => {
+                let export = &self.program.exports[index as usize];
+                (export_name(&export.name), entry_points::export(self, data, export))
+            }
+            Callee::Run => (RUN_EXPORT.to_owned(), entry_points::run(self, data)),
+            Callee::CallTable => (CALL_EXPORT.to_owned(), entry_points::call_table()),
+            Callee::Helper(helper) => (helper.name() + "Shared", helper.code()),
+            Callee::InlineHelper(helper) => (helper.name(), helper.code()),
+        };
+        Some(Definition { name, code })
+    }
+}
