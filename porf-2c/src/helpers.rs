@@ -20,8 +20,9 @@ impl Helpers {
         helpers.add_file(include_str!("c/compiler.h"));
         helpers.add_file(include_str!("c/numeric.h"));
         helpers.add_file(include_str!("c/simd.h"));
-        helpers.add_file(include_str!("c/runtime.h"));
         helpers.add_file(if memcpy { include_str!("c/access_memcpy.h") } else { include_str!("c/access_cast.h") });
+        helpers.add_file(include_str!("c/traps.h"));
+        helpers.add_file(include_str!("c/state.h"));
         helpers
     }
 

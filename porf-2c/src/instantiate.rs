@@ -39,10 +39,13 @@ pub fn write(context: Context, import_fields: &[String], interface: &mut Interfa
         uses.helper("fill_bytes"),
         uses.helper("CATCH_TRAPS"),
     );
-    let memories = (module.imported_memories..module.memories.len()).map(|index| format!("memory{index}.data"));
-    let tables = (module.imported_tables..module.tables.len()).map(|index| format!("table{index}.items"));
-    let release: String =
-        memories.chain(tables).map(|items| format!("  {}(_instance->{items});\n", uses.helper("free_items"))).collect();
+    let mut release = String::new();
+    for index in module.imported_memories..module.memories.len() {
+        release += &format!("  {}(&_instance->memory{index});\n", uses.helper("memory_release"));
+    }
+    for index in module.imported_tables..module.tables.len() {
+        release += &format!("  {}(&_instance->table{index});\n", uses.helper("table_release"));
+    }
 
     interface.setup.text += &format!(
         "{arrays}\nstatic void wasm_set_up(void* _instance, const {prefix}_imports* _imports) {{\n{body}}}\n\n"

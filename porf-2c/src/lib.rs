@@ -35,6 +35,11 @@ pub const HINTS_SECTION: &str = "2c.hints";
 /// Flags that gcc and clang need: no fused multiply-add, which rounds differently, and a `sqrt` that is one instruction.
 pub const REQUIRED_FLAGS: &[&str] = &["-ffp-contract=off", "-fno-math-errno"];
 
+/// A C file to link once into a program whose modules are compiled with `-DWASM_GUARD_PAGES`, which replaces most
+/// bounds checks by inaccessible pages and a signal handler.
+pub const GUARD_PAGES_SOURCE: &str =
+    concat!(include_str!("c/types.h"), include_str!("c/instance.h"), include_str!("c/guard_pages.c"));
+
 /// How to translate a module.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options {

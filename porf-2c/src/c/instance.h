@@ -24,10 +24,17 @@ typedef struct wasm_context {
   u64 stack_limit;
   jmp_buf* handler;
   wasm_status status;
+  struct wasm_memory* guarded;
 } wasm_context;
 
-// `size` counts bytes and `maximum` pages; it is UINT64_MAX if there is none. `data` comes from malloc and may move.
-typedef struct wasm_memory { u8* data; u64 size, maximum; } wasm_memory;
+typedef struct wasm_memory {
+  u8* data;            // From malloc, and moves when the memory grows, unless it has guard pages.
+  u64 size;            // In bytes.
+  u64 maximum;         // In pages; UINT64_MAX if there is none.
+  wasm_context* guard; // The context that watches its guard pages, if it has them.
+  struct wasm_memory* next_guarded;
+} wasm_memory;
+
 typedef struct wasm_table { void** items; u64 size, maximum; } wasm_table;
 typedef struct wasm_segment { const void* items; u64 size; } wasm_segment;
 
@@ -36,6 +43,16 @@ typedef struct wasm_function { const char* type; wasm_code code; void* instance;
 
 // An import or export. `item` points to a wasm_function, a wasm_memory, a wasm_table or the value of a global.
 typedef struct wasm_extern { const char* type; void* item; } wasm_extern;
+
+#ifdef WASM_GUARD_PAGES
+#if !defined(__GNUC__) || !defined(__x86_64__) || !defined(__LP64__)
+#error "guard pages need gcc or clang on x86-64 Unix, where a store that faults writes nothing"
+#endif
+// Grows a memory, which starts zeroed, to `size` bytes. Gives 0 if it cannot.
+int wasm_guard_resize(wasm_context* context, wasm_memory* memory, u64 size);
+void wasm_guard_release(wasm_memory* memory);
+wasm_context* wasm_guard_switch(wasm_context* context);
+#endif
 
 // Ends the innermost call of an export with this status. An imported function may call it.
 static inline void wasm_trap(wasm_context* context, wasm_status status) {

@@ -138,6 +138,11 @@ impl Translator<'_> {
         let Frame { kind, label, branches, statement, height, .. } = self.frames[at];
         match kind {
             Kind::Function if self.reachable && !self.frames[at].carried.is_empty() => self.branch(0),
+            // gcc wants to see a `return` even in a function that never ends.
+            Kind::Function if branches == 0 && !self.frames[at].carried.is_empty() => {
+                let ty = self.uses.result_type(&self.frames[at].carried, Sign::Unsigned);
+                self.line(format!("return ({ty}){{0}}"));
+            }
             Kind::Function => self.settle_all(),
             Kind::Block | Kind::Loop if branches == 0 => {}
             Kind::Loop => {
@@ -190,9 +195,9 @@ impl Translator<'_> {
     }
 
     fn jump(&mut self, frame: usize, values: &[Expr]) {
+        self.frames[frame].branches += 1;
         if frame > 0 {
             self.hand_over(frame, values);
-            self.frames[frame].branches += 1;
             return self.statements.push(Statement::Goto(self.frames[frame].label));
         }
         let text = match values {

@@ -14,8 +14,9 @@ use crate::instance;
 struct Cell {
     c_type: &'static str,
     size: u8,
-    load: &'static str,
-    store: &'static str,
+    /// For a module that may trap, and for a trusted one.
+    load: [&'static str; 2],
+    store: [&'static str; 2],
 }
 
 #[allow(non_camel_case_types, reason = "lets `cell!` take the size of each C type by its name")]
@@ -26,8 +27,8 @@ macro_rules! cell {
         Cell {
             c_type: stringify!($c_type),
             size: size_of::<$c_type>() as u8,
-            load: concat!("load_", stringify!($c_type)),
-            store: concat!("store_", stringify!($c_type)),
+            load: [concat!("read_", stringify!($c_type)), concat!("load_", stringify!($c_type))],
+            store: [concat!("write_", stringify!($c_type)), concat!("store_", stringify!($c_type))],
         }
     };
 }
@@ -86,7 +87,8 @@ impl Translator<'_> {
     fn load(&mut self, memarg: MemArg, cell: Cell, ty: ValType) {
         let address = self.pop();
         let pointer = self.pointer(memarg, cell, address);
-        let value = Expr::call(self.uses.helper(cell.load), "", &[pointer], ty);
+        let value =
+            Expr::call(self.uses.helper(cell.load[usize::from(self.context.hints.trusted)]), "", &[pointer], ty);
         let value = match (ty, cell.c_type) {
             (I32, "i8" | "u8" | "i16" | "u16") => value.signed(),
             (I64, "i8" | "i16" | "i32") => value.cast("i64", I64, Sign::Signed),
@@ -101,7 +103,12 @@ impl Translator<'_> {
         let value = if self.context.hints.hosted { value } else { self.settle_before(value, self.access_effects()) };
         let address = self.pop();
         let pointer = self.pointer(memarg, cell, address);
-        let call = Expr::call(self.uses.helper(cell.store), "", &[pointer, value], I32);
+        let call = Expr::call(
+            self.uses.helper(cell.store[usize::from(self.context.hints.trusted)]),
+            "",
+            &[pointer, value],
+            I32,
+        );
         self.perform(call.text);
     }
 

@@ -51,6 +51,15 @@ HELPER u64 stack_address(void) {
   return address;
 }
 #ifdef GNU_C
+#define UNALIGNED(T, name) typedef T __attribute__((may_alias, aligned(1))) name;
+#else
+#define UNALIGNED(T, name) typedef T name;
+#endif
+UNALIGNED(u8, any_u8)
+UNALIGNED(u32, any_u32)
+#define load_u8(pointer) (*(any_u8*)(pointer))
+#define load_u32(pointer) (*(any_u32*)(pointer))
+#ifdef GNU_C
 #define TRAPPING static __attribute__((noreturn, noinline, cold, unused))
 #elif defined(_MSC_VER)
 #define TRAPPING static __declspec(noreturn)
@@ -81,11 +90,18 @@ ROUTINE jmp_buf* enter_module(wasm_context* context, jmp_buf* handler) {
   context->handler = handler;
   return outer;
 }
+#ifdef WASM_GUARD_PAGES
+#define SWITCH_GUARD wasm_guard_switch
+#else
+#define SWITCH_GUARD(context) (context)
+#endif
 #define CATCH_TRAPS(...) \
   wasm_context* volatile _context = CONTEXT(_instance); \
   jmp_buf _handler; \
   jmp_buf* volatile _outer = enter_module(_context, &_handler); \
+  wasm_context* volatile _guard = SWITCH_GUARD(_context); \
   if (!setjmp(_handler)) { __VA_ARGS__; _context->status = WASM_OK; } \
+  (void)SWITCH_GUARD(_guard); \
   _context->handler = _outer; \
   return _context->status
 #define DIVISION(name, T, guard, result) \
@@ -93,10 +109,16 @@ ROUTINE jmp_buf* enter_module(wasm_context* context, jmp_buf* handler) {
 DIVISION(i32_div_u, u32, (void)0, a / b)
 HELPER int exceeds(u64 start, u64 count, u64 size) { return start > size || count > size - start; }
 #define USE_MEMORY() u8* _memory = MEMORY_0->data; u64 _size = MEMORY_0->size
+#ifdef WASM_GUARD_PAGES
+#define RELOAD_MEMORY() _size = MEMORY_0->size
+#else
 #define RELOAD_MEMORY() _memory = MEMORY_0->data, _size = MEMORY_0->size
+#endif
 #define RESUME() KEEP_FRAME(); RELOAD_MEMORY()
 HELPER u8* locate32(void* _instance, u8* data, u64 size, u64 address, u64 offset, u64 length) {
+  #ifndef WASM_GUARD_PAGES
   TRAP_IF(address + offset + length > size, WASM_TRAP_MEMORY_BOUNDS);
+  #endif
   return data + address + offset;
 }
 HELPER u8* locate64(void* _instance, u8* data, u64 size, u64 address, u64 offset, u64 length) {
@@ -105,19 +127,38 @@ HELPER u8* locate64(void* _instance, u8* data, u64 size, u64 address, u64 offset
 }
 #define AT(address, offset, length) locate32(_instance, _memory, _size, address, offset, length)
 #define AT_IN(memory, address, offset, length) locate64(_instance, (memory)->data, (memory)->size, address, offset, length)
+#ifdef WASM_GUARD_PAGES
+#define READER(name, T, load, registers) \
+  HELPER T name(u8* from) { T value = load(from); __asm__ volatile("" : : registers(value)); return value; }
+#else
+#define READER(name, T, load, registers) HELPER T name(u8* from) { return load(from); }
+#endif
+READER(read_u8, u8, load_u8, "r")
+READER(read_u32, u32, load_u32, "r")
 ROUTINE int within_limit(void* instance, u64 count, u64 item_size) {
   u64 limit = CONTEXT(instance)->memory_limit ? CONTEXT(instance)->memory_limit : 1ull << 32;
   return count <= limit / item_size && count <= (u64)INTPTR_MAX / item_size;
 }
-ROUTINE void* allocate_items(void* _instance, u64 count, u64 item_size) {
-  void* items = within_limit(_instance, count, item_size) ? LIBC(calloc)(count ? count * item_size : 1, 1) : 0;
-  TRAP_IF(!items, WASM_OUT_OF_MEMORY);
-  return items;
+#ifdef WASM_GUARD_PAGES
+#define resize_memory(instance, memory, size) wasm_guard_resize(CONTEXT(instance), memory, size)
+#else
+ROUTINE int resize_memory(void* instance, wasm_memory* memory, u64 size) {
+  // `calloc` leaves fresh pages untouched. The spare byte keeps an empty memory from being a null pointer.
+  u8* data = memory->data ? LIBC(realloc)(memory->data, size) : LIBC(calloc)(size + 1, 1);
+  if (!data) return 0;
+  if (memory->data && size > memory->size) fill_bytes(data + memory->size, 0, size - memory->size);
+  memory->data = data;
+  memory->size = size;
+  return 1;
 }
-#define free_items LIBC(free)
-ROUTINE void memory_create(void* instance, wasm_memory* memory, u64 pages, u64 maximum) {
-  memory->data = allocate_items(instance, pages, 1 << 16);
-  memory->size = pages << 16;
+#endif
+#ifdef WASM_GUARD_PAGES
+#define memory_release wasm_guard_release
+#else
+#define memory_release(memory) LIBC(free)((memory)->data)
+#endif
+ROUTINE void memory_create(void* _instance, wasm_memory* memory, u64 pages, u64 maximum) {
+  TRAP_IF(!within_limit(_instance, pages, 1 << 16) || !resize_memory(_instance, memory, pages << 16), WASM_OUT_OF_MEMORY);
   memory->maximum = maximum;
 }
 ROUTINE void memory_init(void* _instance, wasm_memory* memory, wasm_segment* segment, u64 to, u64 from, u64 count) {
@@ -135,15 +176,6 @@ ROUTINE void bind_functions(void* instance, wasm_function* functions, const wasm
     functions[i].instance = instance;
   }
 }
-#ifdef GNU_C
-#define UNALIGNED(T, name) typedef T __attribute__((may_alias, aligned(1))) name;
-#else
-#define UNALIGNED(T, name) typedef T name;
-#endif
-UNALIGNED(u8, any_u8)
-UNALIGNED(u32, any_u32)
-#define load_u8(pointer) (*(any_u8*)(pointer))
-#define load_u32(pointer) (*(any_u32*)(pointer))
 
 #ifndef PORF_2C_INSTANCE_module
 #define PORF_2C_INSTANCE_module
@@ -193,7 +225,7 @@ wasm_status module_instantiate(module_instance* _instance, wasm_context* _shared
 }
 
 void module_release(module_instance* _instance) {
-  free_items(_instance->memory0.data);
+  memory_release(&_instance->memory0);
 }
 
 wasm_status module_accumulate(module_instance* _instance, i32 v0, i32 v1, i32* t0) {
@@ -204,8 +236,8 @@ wasm_status module_accumulate(module_instance* _instance, i32 v0, i32 v1, i32* t
 static u32 accumulate(void* _instance, u32 at, u32 parts) {
   USE_MEMORY();
   CHECK_STACK();
-  SELF->global0 = SELF->global0 + load_u32(AT(at, 4, 4));
-  ((void (*)(void*, u32))SELF->functions[0].code)(SELF->functions[0].instance, load_u8(_memory + 8));
+  SELF->global0 = SELF->global0 + read_u32(AT(at, 4, 4));
+  ((void (*)(void*, u32))SELF->functions[0].code)(SELF->functions[0].instance, read_u8(_memory + 8));
   RESUME();
   return i32_div_u(_instance, SELF->global0, parts);
 }

@@ -13,7 +13,8 @@ impl Compiler {
     /// The compilers in `PORF_2C_COMPILERS`, where commas part them and `all` is the whole matrix.
     pub fn requested() -> Option<Vec<Compiler>> {
         let list = std::env::var("PORF_2C_COMPILERS").ok()?;
-        let list = if list == "all" { "tcc,gcc -O0,gcc -O2,clang -O0,clang -O2" } else { &list };
+        let list =
+            if list == "all" { "tcc,gcc -O0,gcc -O2,clang -O0,clang -O2,gcc -O2 -DWASM_GUARD_PAGES" } else { &list };
         Some(list.split(',').map(|command| Compiler(command.to_owned())).collect())
     }
 
@@ -32,6 +33,12 @@ impl Compiler {
         Compiler::requested().unwrap_or_else(|| vec![Compiler::quick(), Compiler::optimising()])
     }
 
+    /// The same, and one with guard pages where they work.
+    pub fn several_and_guarded() -> Vec<Compiler> {
+        let guarded = cfg!(all(unix, target_arch = "x86_64")).then(|| Compiler("cc -O2 -DWASM_GUARD_PAGES".to_owned()));
+        Compiler::several().into_iter().chain(guarded).collect()
+    }
+
     /// Links modules with a `main` that can include `modules.h`, and gives what it prints.
     pub fn run(&self, modules: &[&Output], main: &str, input: &str) -> Result<String, String> {
         let folder = tempfile::tempdir().unwrap();
@@ -41,7 +48,10 @@ impl Compiler {
         };
         write("modules.h", &modules.iter().map(|module| module.header.as_str()).collect::<String>());
         let units = modules.iter().flat_map(|module| &module.units);
-        let sources: Vec<_> = units.map(|unit| write(&format!("{}.c", unit.name), &unit.source)).collect();
+        let mut sources: Vec<_> = units.map(|unit| write(&format!("{}.c", unit.name), &unit.source)).collect();
+        if self.0.contains("-DWASM_GUARD_PAGES") {
+            sources.push(write("guard_pages.c", porf_2c::GUARD_PAGES_SOURCE));
+        }
 
         let mut words = self.0.split_whitespace();
         let program = folder.path().join("program");

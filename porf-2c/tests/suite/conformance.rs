@@ -71,7 +71,7 @@ fn our_scripts() {
         let text = std::fs::read_to_string(&path).unwrap();
         for trusted in [false, true] {
             let script = Script::new(&text, &Mode { trusted, ..Mode::default() });
-            for compiler in Compiler::several() {
+            for compiler in Compiler::several_and_guarded() {
                 let failures = script.run(&compiler);
                 assert!(failures.is_empty(), "{}:\n{}", path.display(), failures.join("\n"));
             }

@@ -13,7 +13,7 @@ fn programs_use_modules_through_their_headers() {
         let main = fs::read_to_string(path.with_extension("c")).unwrap();
         for options in [&Options::default(), &split] {
             let output = crate::translate(&fs::read_to_string(&path).unwrap(), options);
-            for compiler in Compiler::several() {
+            for compiler in Compiler::several_and_guarded() {
                 let printed = compiler.run(&[&output], &main, "").unwrap_or_else(|error| panic!("{error}"));
                 assert_eq!(printed, "done\n", "{}", path.display());
             }

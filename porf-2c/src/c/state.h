@@ -1,93 +1,20 @@
-// Traps, memories, tables and linking, for modules that are not hosted.
-
-#ifdef GNU_C
-#define TRAPPING static __attribute__((noreturn, noinline, cold, unused))
-#elif defined(_MSC_VER)
-#define TRAPPING static __declspec(noreturn)
-#else
-#define TRAPPING static
-#endif
-
-#ifdef GNU_C
-#define ROUTINE static __attribute__((unused))
-#else
-#define ROUTINE static
-#endif
-
-// The context is the first member of every instance.
-#define CONTEXT(instance) (*(wasm_context**)(instance))
-
-TRAPPING void raise_trap(void* instance, wasm_status status) {
-  wasm_trap(CONTEXT(instance), status);
-  UNREACHABLE();
-}
-
-#define TRAP_IF(condition, status) if (UNLIKELY(condition)) raise_trap(_instance, status)
-
-// The loop shows even the simplest compiler that control goes no further.
-#define TRAP_UNREACHABLE() for (;;) raise_trap(_instance, WASM_TRAP_UNREACHABLE)
-
-#define CHECK_STACK() TRAP_IF(stack_address() < CONTEXT(_instance)->stack_limit, WASM_TRAP_STACK)
-
-// Stops a call from becoming a jump, which would turn runaway recursion into a loop that never traps.
-#ifdef GNU_C
-#define KEEP_FRAME() __asm__ volatile("")
-#else
-#define KEEP_FRAME() (void)*(volatile char*)_instance
-#endif
-
-ROUTINE jmp_buf* enter_module(wasm_context* context, jmp_buf* handler) {
-  jmp_buf* outer = context->handler;
-  u64 top = stack_address(), size = context->stack_size ? context->stack_size : 256 << 10;
-  if (!outer) context->stack_limit = top > size ? top - size : 0;
-  context->handler = handler;
-  return outer;
-}
-
-// The body of a function that the embedder calls.
-#define CATCH_TRAPS(...) \
-  wasm_context* volatile _context = CONTEXT(_instance); \
-  jmp_buf _handler; \
-  jmp_buf* volatile _outer = enter_module(_context, &_handler); \
-  if (!setjmp(_handler)) { __VA_ARGS__; _context->status = WASM_OK; } \
-  _context->handler = _outer; \
-  return _context->status
-
-#define DIVISION(name, T, guard, result) \
-  HELPER T name(void* _instance, T a, T b) { TRAP_IF(b == 0, WASM_TRAP_DIVIDE_BY_ZERO); guard; return result; }
-DIVISION(i32_div_s, u32, TRAP_IF(a == 1u << 31 && (i32)b == -1, WASM_TRAP_OVERFLOW), (i32)a / (i32)b)
-DIVISION(i64_div_s, u64, TRAP_IF(a == 1ull << 63 && (i64)b == -1, WASM_TRAP_OVERFLOW), (i64)a / (i64)b)
-DIVISION(i32_div_u, u32, (void)0, a / b)
-DIVISION(i64_div_u, u64, (void)0, a / b)
-DIVISION(i32_rem_s, u32, (void)0, i32_remainder(a, b))
-DIVISION(i64_rem_s, u64, (void)0, i64_remainder(a, b))
-DIVISION(i32_rem_u, u32, (void)0, a % b)
-DIVISION(i64_rem_u, u64, (void)0, a % b)
-
-// `below` and `above` are the nearest doubles that do not fit.
-#define TRUNCATION(name, Result, To, From, below, above) \
-  HELPER Result name(void* _instance, From x) { \
-    TRAP_IF(!(x > below && x < above), x == x ? WASM_TRAP_OVERFLOW : WASM_TRAP_INVALID_CONVERSION); \
-    return (To)x; \
-  }
-TRUNCATION(i32_trunc_f32_s, u32, i32, f32, -2147483649.0, 2147483648.0)
-TRUNCATION(i32_trunc_f64_s, u32, i32, f64, -2147483649.0, 2147483648.0)
-TRUNCATION(i32_trunc_f32_u, u32, u32, f32, -1.0, 4294967296.0)
-TRUNCATION(i32_trunc_f64_u, u32, u32, f64, -1.0, 4294967296.0)
-TRUNCATION(i64_trunc_f32_s, u64, i64, f32, -9223372036854777856.0, 9223372036854775808.0)
-TRUNCATION(i64_trunc_f64_s, u64, i64, f64, -9223372036854777856.0, 9223372036854775808.0)
-TRUNCATION(i64_trunc_f32_u, u64, u64, f32, -1.0, 18446744073709551616.0)
-TRUNCATION(i64_trunc_f64_u, u64, u64, f64, -1.0, 18446744073709551616.0)
+// Memories, tables and linking, for modules that are not hosted.
 
 HELPER int exceeds(u64 start, u64 count, u64 size) { return start > size || count > size - start; }
 
 // Memory 0 is copied into locals, which no store can alias, and read again after whatever may grow it.
 #define USE_MEMORY() u8* _memory = MEMORY_0->data; u64 _size = MEMORY_0->size
+#ifdef WASM_GUARD_PAGES
+#define RELOAD_MEMORY() _size = MEMORY_0->size
+#else
 #define RELOAD_MEMORY() _memory = MEMORY_0->data, _size = MEMORY_0->size
+#endif
 #define RESUME() KEEP_FRAME(); RELOAD_MEMORY()
 
 HELPER u8* locate32(void* _instance, u8* data, u64 size, u64 address, u64 offset, u64 length) {
+  #ifndef WASM_GUARD_PAGES
   TRAP_IF(address + offset + length > size, WASM_TRAP_MEMORY_BOUNDS);
+  #endif
   return data + address + offset;
 }
 HELPER u8* locate64(void* _instance, u8* data, u64 size, u64 address, u64 offset, u64 length) {
@@ -98,38 +25,76 @@ HELPER u8* locate64(void* _instance, u8* data, u64 size, u64 address, u64 offset
 #define AT_64(address, offset, length) locate64(_instance, _memory, _size, address, offset, length)
 #define AT_IN(memory, address, offset, length) locate64(_instance, (memory)->data, (memory)->size, address, offset, length)
 
+// With guard pages an access may be a trap, so it must happen even if nothing needs it, and in its turn.
+#ifdef WASM_GUARD_PAGES
+#define READER(name, T, load, registers) \
+  HELPER T name(u8* from) { T value = load(from); __asm__ volatile("" : : registers(value)); return value; }
+#else
+#define READER(name, T, load, registers) HELPER T name(u8* from) { return load(from); }
+#endif
+
+#ifdef WASM_GUARD_PAGES
+#define WRITER(name, T, store) \
+  HELPER void name(u8* to, T value) { __asm__ volatile("" ::: "memory"); store(to, value); __asm__ volatile("" ::: "memory"); }
+#else
+#define WRITER(name, T, store) HELPER void name(u8* to, T value) { store(to, value); }
+#endif
+
+READER(read_u8, u8, load_u8, "r")
+READER(read_i8, i8, load_i8, "r")
+READER(read_u16, u16, load_u16, "r")
+READER(read_i16, i16, load_i16, "r")
+READER(read_u32, u32, load_u32, "r")
+READER(read_i32, i32, load_i32, "r")
+READER(read_u64, u64, load_u64, "r")
+READER(read_f32, f32, load_f32, "x")
+READER(read_f64, f64, load_f64, "x")
+READER(read_v128, v128, load_v128, "x")
+WRITER(write_u8, u64, store_u8)
+WRITER(write_u16, u64, store_u16)
+WRITER(write_u32, u64, store_u32)
+WRITER(write_u64, u64, store_u64)
+WRITER(write_f32, f32, store_f32)
+WRITER(write_f64, f64, store_f64)
+WRITER(write_v128, v128, store_v128)
+
 ROUTINE int within_limit(void* instance, u64 count, u64 item_size) {
   u64 limit = CONTEXT(instance)->memory_limit ? CONTEXT(instance)->memory_limit : 1ull << 32;
   return count <= limit / item_size && count <= (u64)INTPTR_MAX / item_size;
 }
 
-// Zeroed, and never a null pointer, even when empty.
-ROUTINE void* allocate_items(void* _instance, u64 count, u64 item_size) {
-  void* items = within_limit(_instance, count, item_size) ? LIBC(calloc)(count ? count * item_size : 1, 1) : 0;
-  TRAP_IF(!items, WASM_OUT_OF_MEMORY);
-  return items;
+#ifdef WASM_GUARD_PAGES
+#define resize_memory(instance, memory, size) wasm_guard_resize(CONTEXT(instance), memory, size)
+#else
+ROUTINE int resize_memory(void* instance, wasm_memory* memory, u64 size) {
+  // `calloc` leaves fresh pages untouched. The spare byte keeps an empty memory from being a null pointer.
+  u8* data = memory->data ? LIBC(realloc)(memory->data, size) : LIBC(calloc)(size + 1, 1);
+  if (!data) return 0;
+  if (memory->data && size > memory->size) fill_bytes(data + memory->size, 0, size - memory->size);
+  memory->data = data;
+  memory->size = size;
+  return 1;
 }
-#define free_items LIBC(free)
+#endif
 
-ROUTINE void memory_create(void* instance, wasm_memory* memory, u64 pages, u64 maximum) {
-  memory->data = allocate_items(instance, pages, 1 << 16);
-  memory->size = pages << 16;
+#ifdef WASM_GUARD_PAGES
+#define memory_release wasm_guard_release
+#else
+#define memory_release(memory) LIBC(free)((memory)->data)
+#endif
+
+ROUTINE void memory_create(void* _instance, wasm_memory* memory, u64 pages, u64 maximum) {
+  TRAP_IF(!within_limit(_instance, pages, 1 << 16) || !resize_memory(_instance, memory, pages << 16), WASM_OUT_OF_MEMORY);
   memory->maximum = maximum;
 }
 
 // `ceiling` is the most that the type of its indices allows.
 ROUTINE u64 memory_grow(void* instance, wasm_memory* memory, u64 ceiling, u64 more) {
   u64 pages = memory->size >> 16;
-  u8* data;
   if (!more) return pages;
   if (exceeds(pages, more, ceiling) || pages + more > memory->maximum) return UINT64_MAX;
   if (!within_limit(instance, pages + more, 1 << 16)) return UINT64_MAX;
-  data = LIBC(realloc)(memory->data, (pages + more) << 16);
-  if (!data) return UINT64_MAX;
-  fill_bytes(data + memory->size, 0, more << 16);
-  memory->data = data;
-  memory->size += more << 16;
-  return pages;
+  return resize_memory(instance, memory, (pages + more) << 16) ? pages : UINT64_MAX;
 }
 
 HELPER void memory_fill(void* _instance, wasm_memory* memory, u64 to, u32 byte, u64 count) {
@@ -143,11 +108,14 @@ ROUTINE void memory_init(void* _instance, wasm_memory* memory, wasm_segment* seg
   move_bytes(AT_IN(memory, to, 0, count), (const u8*)segment->items + from, count);
 }
 
-ROUTINE void table_create(void* instance, wasm_table* table, u64 size, u64 maximum) {
-  table->items = allocate_items(instance, size, sizeof(void*));
+ROUTINE void table_create(void* _instance, wasm_table* table, u64 size, u64 maximum) {
+  if (within_limit(_instance, size, sizeof(void*))) table->items = LIBC(calloc)(size + 1, sizeof(void*));
+  TRAP_IF(!table->items, WASM_OUT_OF_MEMORY);
   table->size = size;
   table->maximum = maximum;
 }
+
+#define table_release(table) LIBC(free)((table)->items)
 
 HELPER void** table_range(void* _instance, wasm_table* table, u64 start, u64 count) {
   TRAP_IF(exceeds(start, count, table->size), WASM_TRAP_TABLE_BOUNDS);
@@ -197,7 +165,7 @@ ROUTINE void* link_item(void* _instance, wasm_extern import, const char* type) {
 }
 ROUTINE wasm_memory* link_memory(void* _instance, wasm_extern import, const char* type, u64 pages, u64 maximum) {
   wasm_memory* memory = link_item(_instance, import, type);
-  TRAP_IF(memory->size >> 16 < pages || memory->maximum > maximum, WASM_LINK_ERROR);
+  TRAP_IF(memory->size >> 16 < pages || memory->maximum > maximum || memory->guard != GUARD_OF(_instance), WASM_LINK_ERROR);
   return memory;
 }
 ROUTINE wasm_table* link_table(void* _instance, wasm_extern import, const char* type, u64 size, u64 maximum) {
