@@ -187,8 +187,8 @@ impl<'a> Lowerer<'a> {
             let is_over = self.unary(UnaryOp::IsHole, awaited);
             self.jump_if(is_over, end);
             self.catching(
-                |this| drop(this.await_value(awaited)),
-                |this, error| drop(this.runtime(RuntimeFn::RecordError, &[resources, error])),
+                |this| _ = this.await_value(awaited),
+                |this, error| _ = this.runtime(RuntimeFn::RecordError, &[resources, error]),
             );
             self.code.jump(header);
         }

@@ -107,9 +107,9 @@ impl<'a> Lowerer<'a> {
     /// Evaluates an expression whose value is not used.
     pub(super) fn effect(&mut self, expression: &'a Expr) {
         match bare(expression) {
-            Expr::Update(update) => drop(self.update(update, false)),
+            Expr::Update(update) => _ = self.update(update, false),
             Expr::Seq(sequence) => sequence.exprs.iter().for_each(|part| self.effect(part)),
-            other => drop(self.expression(other)),
+            other => _ = self.expression(other),
         }
     }
 

@@ -57,7 +57,7 @@ impl<'a> Lowerer<'a> {
     fn unless_done(&mut self, iteration: Iteration, function: RuntimeFn, extra: Option<Value>) {
         match iteration.done.map(|done| self.code.read(done)) {
             Some(done) => self.unless(done, |this| this.on_iterator(function, iteration, extra)),
-            None => drop(self.on_iterator(function, iteration, extra)),
+            None => _ = self.on_iterator(function, iteration, extra),
         }
     }
 

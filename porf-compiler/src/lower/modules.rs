@@ -161,9 +161,9 @@ impl<'a> Lowerer<'a> {
                 self.initialize_default(it.ident.as_ref(), class);
             }
             ModuleDecl::TsImportEquals(it) if !it.is_type_only => {
-                drop(self.unsupported(it.span, "TypeScript's `import =`"))
+                _ = self.unsupported(it.span, "TypeScript's `import =`")
             }
-            ModuleDecl::TsExportAssignment(it) => drop(self.unsupported(it.span, "TypeScript's `export =`")),
+            ModuleDecl::TsExportAssignment(it) => _ = self.unsupported(it.span, "TypeScript's `export =`"),
             _ => {}
         }
     }

@@ -59,7 +59,7 @@ impl<'a> Lowerer<'a> {
                 let value = value(self);
                 self.object_pattern(object, value, binds);
             }
-            other => drop(self.unsupported(swc_common::Spanned::span(other), "this pattern")),
+            other => _ = self.unsupported(swc_common::Spanned::span(other), "this pattern"),
         }
     }
 
@@ -118,13 +118,14 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn array_pattern(&mut self, pattern: &'a ArrayPat, source: Value, binds: Binds) {
         self.at(pattern.span);
-        let iteration = self.open_iterator(source);
+        let mut iteration = self.open_iterator(source);
         let no = self.boolean(false);
         let done = self.temporary(no);
+        iteration.done = Some(done);
         let elements = |this: &mut Self| {
             for element in &pattern.elems {
                 match element {
-                    None => drop(this.take_element(iteration, done, RuntimeFn::IteratorSkip)),
+                    None => _ = this.take_element(iteration, done, RuntimeFn::IteratorSkip),
                     Some(rest @ Pat::Rest(_)) => this.bind(rest, binds, |this| this.take_rest(iteration, done)),
                     Some(element) => {
                         this.bind(element, binds, |this| this.take_element(iteration, done, RuntimeFn::IteratorStep))
@@ -132,7 +133,6 @@ impl<'a> Lowerer<'a> {
                 }
             }
         };
-        let iteration = Iteration { done: Some(done), ..iteration };
         if binds == Binds::Initialize && pattern.elems.iter().flatten().all(Pat::is_ident) {
             // Only the iterator itself can throw, and then it is not closed.
             elements(self);
