@@ -7,10 +7,17 @@
 
 extern crate alloc;
 
+pub mod atoms;
+pub mod builtins;
 pub mod call;
 pub mod functions;
 pub mod intrinsics;
 pub mod layout;
 pub mod memory;
+pub mod reach;
 pub mod tags;
 pub mod value;
+
+/// Where this package lies, for `porf-cli`, which builds the runtime a second time.
+#[doc(hidden)]
+pub const SOURCE_FOLDER: &str = env!("CARGO_MANIFEST_DIR");

@@ -1,0 +1,17 @@
+//! Offers each file in `js/` by both routes: compiled here, and pasted into a `porf_js!` in `NAME.inline.rs`.
+
+use std::path::Path;
+use std::{env, fs};
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed=js");
+    for entry in fs::read_dir("js")? {
+        let path = entry?.path();
+        let name = path.file_stem().and_then(|stem| stem.to_str()).ok_or("a kernel's name must be UTF-8")?;
+        porf_build::Build::new().file(&path).try_compile(name)?;
+
+        let inline = format!("porf::porf_js! {{ mod {name} {{ r###\"{}\"### }} }}", fs::read_to_string(&path)?);
+        fs::write(Path::new(&env::var("OUT_DIR")?).join(format!("{name}.inline.rs")), inline)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,144 @@
+//! The interface for `build.rs`, and what it tells cargo.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use porf_compiler::Options;
+
+use crate::bindings::{c_header, rust_bindings};
+use crate::cache::{self, Cache, fingerprint};
+use crate::error::{Error, Result};
+use crate::files::Files;
+use crate::program::Program;
+use crate::steps::UNOPTIMISED_ADVICE;
+use crate::toolchain::{Toolchain, default_cc};
+use crate::workshop::is_docs_rs;
+
+/// In bytes, for each module.
+const CACHE_CAPACITY: u64 = 64 << 20;
+
+/// Compiles JS files into one module of a Rust crate. Use one `Build` for each module.
+#[derive(Clone, Debug)]
+pub struct Build {
+    files: Vec<PathBuf>,
+    symbol_prefix: Option<String>,
+    cc: cc::Build,
+}
+
+impl Default for Build {
+    fn default() -> Self {
+        Self { files: Vec::new(), symbol_prefix: None, cc: default_cc() }
+    }
+}
+
+impl Build {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a file, by its path from the crate's folder. Files run in the order they were added.
+    ///
+    /// A module offers its exports to Rust, and a file with no `export` offers its top-level functions. The files
+    /// that it imports need not be added.
+    pub fn file(&mut self, path: impl AsRef<Path>) -> &mut Self {
+        self.files.push(path.as_ref().into());
+        self
+    }
+
+    /// Adds several files, as [`Self::file`] does.
+    pub fn files(&mut self, paths: impl IntoIterator<Item: AsRef<Path>>) -> &mut Self {
+        self.files.extend(paths.into_iter().map(|path| path.as_ref().into()));
+        self
+    }
+
+    /// Sets how the module's C symbols start, for C code that calls them. No two modules of a program may share one.
+    ///
+    /// The default is made from the names of the module and the package, and the package's version.
+    pub fn symbol_prefix(&mut self, prefix: impl Into<String>) -> &mut Self {
+        self.symbol_prefix = Some(prefix.into());
+        self
+    }
+
+    /// The settings of the C compiler: which one, its flags, its optimisation level (3 in every profile).
+    ///
+    /// ```no_run
+    /// let mut build = porf_build::Build::new();
+    /// build.cc().flag_if_supported("-mavx2");
+    /// build.file("js/kernels.js").compile("kernels");
+    /// ```
+    pub fn cc(&mut self) -> &mut cc::Build {
+        &mut self.cc
+    }
+
+    /// Builds the module for `porf::include_js!(name)`. On an error, prints it and ends the build script.
+    pub fn compile(&self, name: &str) {
+        if let Err(error) = self.try_compile(name) {
+            eprintln!("{error}\n");
+            std::process::exit(1);
+        }
+    }
+
+    /// Builds the module for `porf::include_js!(name)`, and writes its C header to `OUT_DIR/porf/NAME.h`.
+    pub fn try_compile(&self, name: &str) -> Result<()> {
+        let prefix = self.prefix(name)?;
+        if self.files.is_empty() {
+            return Err(Error::new(format!("the module `{name}` has no JS: call `file` before `compile`")));
+        }
+        let out_dir =
+            env::var_os("OUT_DIR").ok_or_else(|| Error::new("`OUT_DIR` is not set: call this in build.rs"))?;
+        let folder = Path::new(&out_dir).join("porf");
+        let cache = Cache::open(folder.join(name), CACHE_CAPACITY)?;
+
+        let program = self.compile_js()?;
+        program.compiled.warnings.iter().for_each(|warning| tell_cargo("warning", &warning.to_string()));
+        if is_runtime_unoptimised() {
+            static ONCE: std::sync::Once = std::sync::Once::new();
+            ONCE.call_once(|| tell_cargo("warning", UNOPTIMISED_ADVICE));
+        }
+
+        let c = program.to_c(&prefix)?;
+        if !is_docs_rs() {
+            let library = Toolchain::new(&self.cc)?.library(&c.units, &self.cc, &cache)?;
+            cc::try_emit_link_directives(&self.cc, cache.folder().join(format!("lib{library}.a")))?;
+        }
+        cache::write(folder.join(format!("{name}.h")), c_header(&c.header))?;
+        cache::write(folder.join(format!("{name}.rs")), rust_bindings(&program, &prefix, None).code).map(drop)
+    }
+
+    fn compile_js(&self) -> Result<Program> {
+        let mut files = Files::new();
+        let entries: Result<Vec<_>> = self.files.iter().map(|path| files.entry(path)).collect();
+        let options = Options { exports: true, ..Options::default() };
+        let program = entries.and_then(|entries| Program::compile(&entries, &mut files, &options));
+        // A path as it was given may be a link that comes to point elsewhere.
+        for path in self.files.iter().map(PathBuf::as_path).chain(files.paths()) {
+            tell_cargo("rerun-if-changed", &path.to_string_lossy());
+        }
+        program
+    }
+
+    fn prefix(&self, name: &str) -> Result<String> {
+        let is_word = |text: &str| {
+            text.starts_with(|c: char| c.is_ascii_alphabetic())
+                && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+        };
+        let package = ["CARGO_PKG_NAME", "CARGO_PKG_VERSION"].map(env::var_os);
+        let prefix = self.symbol_prefix.clone().unwrap_or_else(|| format!("{name}_{}", &fingerprint(package)[..8]));
+        if let Some(text) = [name, &prefix].into_iter().find(|text| !is_word(text)) {
+            return Err(Error::new(format!("`{text}` must be an ASCII letter and then letters, digits or `_`")));
+        }
+        Ok(prefix)
+    }
+}
+
+/// Reads what the build script of `porf` tells those of the crates that depend on it.
+fn is_runtime_unoptimised() -> bool {
+    let name =
+        concat!("DEP_PORF_", env!("CARGO_PKG_VERSION_MAJOR"), "_", env!("CARGO_PKG_VERSION_MINOR"), "_OPT_LEVEL");
+    env::var_os(name).is_some_and(|level| level == "0")
+}
+
+/// Each line gets the key, so that no text can pass for an instruction of its own.
+fn tell_cargo(key: &str, text: &str) {
+    text.lines().for_each(|line| println!("cargo::{key}={line}"));
+}

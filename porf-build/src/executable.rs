@@ -1,0 +1,64 @@
+//! Links a program with the runtime into an executable for this machine.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::PathBuf;
+
+use porf_2c::Unit;
+
+use crate::cache::{self, Cache, fingerprint};
+use crate::error::Result;
+use crate::program::{Program, entry_symbols};
+use crate::toolchain::{Toolchain, file_names};
+
+const PREFIX: &str = "program";
+
+/// `porf-host` with its `standalone` feature, as a static library.
+pub struct RuntimeArchive {
+    pub bytes: &'static [u8],
+    /// A file name that changes whenever the bytes do.
+    pub name: &'static str,
+}
+
+pub struct Executable<'a> {
+    pub program: &'a Program,
+    /// Runs the collector at every allocation, to find faults in porf.
+    pub collect_always: bool,
+}
+
+impl Executable<'_> {
+    /// All of the program's C, `main` included.
+    pub fn units(&self) -> Result<Vec<Unit>> {
+        let mut units = self.program.to_c(PREFIX)?.units;
+        units.push(Unit { name: "start".into(), source: self.main(), cold: true });
+        Ok(units)
+    }
+
+    /// Gives the path of the executable in `cache`.
+    pub fn link(&self, toolchain: &Toolchain, runtime: &RuntimeArchive, cache: &Cache) -> Result<PathBuf> {
+        let mut inputs = toolchain.objects(&self.units()?, cache)?;
+        cache.get_or_make(&(fingerprint((file_names(&inputs), runtime.name)) + EXE_SUFFIX), |scratch| {
+            inputs.push(cache.get_or_make(runtime.name, |to| cache::write(to.join("runtime"), runtime.bytes))?);
+            cache.prune();
+            let output = scratch.join(format!("{PREFIX}{EXE_SUFFIX}"));
+            toolchain.link(&inputs, &output).map(|()| output)
+        })
+    }
+
+    fn main(&self) -> String {
+        let link = |id: usize, symbol: String| format!(" \\\n  X({id}, {symbol})");
+        let functions = self.program.compiled.runtime_functions.iter();
+        let functions = functions.map(|&one| link(one as usize, format!("porf_rt_{}", one.signature().name)));
+        let natives = self.program.natives().into_iter().map(|native| link(native.id.into(), native.symbol()));
+        let [initialize, call, run] = entry_symbols(PREFIX);
+        let macros = [
+            ("INITIALIZE", initialize),
+            ("CALL", call),
+            ("RUN", run),
+            ("ENTRIES", self.program.entries.to_string()),
+            ("COLLECT_ALWAYS", u8::from(self.collect_always).to_string()),
+            ("FUNCTIONS(X)", functions.collect()),
+            ("NATIVES(X)", natives.collect()),
+        ];
+        macros.map(|(name, value)| format!("#define {name} {value}\n")).concat() + "\n" + include_str!("c/main.c")
+    }
+}

@@ -1,0 +1,5 @@
+//! The static library that `porf native` links programs with.
+
+#![no_std]
+
+extern crate porf_host;

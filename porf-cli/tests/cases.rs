@@ -1,0 +1,69 @@
+//! Runs every program in `tests/cases` and `tests/errors`. `docs/testing.md` says how to add one.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+
+const OPTIMISED: (&str, &[&str]) = ("optimised", &["--verify"]);
+const GENERIC: (&str, &[&str]) = ("generic", &["--verify", "--no-optimise"]);
+const COLLECTING: (&str, &[&str]) = ("collecting", &["--collect-always"]);
+
+fn main() {
+    let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests");
+    let large = fs::read_to_string(tests.join("cases/too-large-to-collect.txt")).unwrap();
+    let mut trials = Vec::new();
+    for (folder, modes) in [("cases", &[OPTIMISED, GENERIC, COLLECTING][..]), ("errors", &[OPTIMISED])] {
+        for path in programs(&tests.join(folder)) {
+            let name = path.file_stem().unwrap().to_str().unwrap();
+            let is_large = large.lines().any(|line| line == name);
+            for &(mode, flags) in modes.iter().filter(|&&mode| !(is_large && mode == COLLECTING)) {
+                let path = path.clone();
+                trials.push(Trial::test(format!("{folder}::{name}::{mode}"), move || check(&path, flags)));
+            }
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn programs(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let is_program =
+        |path: &PathBuf| path.extension().is_some_and(|found| ["js", "mjs", "ts"].iter().any(|x| found == *x));
+    let mut programs: Vec<_> = paths.filter(is_program).collect();
+    programs.sort();
+    programs
+}
+
+fn check(path: &Path, flags: &[&str]) -> Result<(), Failed> {
+    let mut porf = Command::new(env!("CARGO_BIN_EXE_porf"));
+    porf.env("PORF_CACHE_DIR", env!("CARGO_TARGET_TMPDIR")).current_dir(path.parent().unwrap());
+    let output = porf.arg("run").args(flags).arg(path.file_name().unwrap()).output()?;
+
+    let [out, err] = ["out", "err"].map(|extension| path.with_extension(extension));
+    if env::var_os("BLESS").is_some() && err.exists() {
+        fs::write(&err, &output.stderr)?;
+    }
+    if !out.exists() && !err.exists() {
+        return Err("it has neither a .out nor a .err file".into());
+    }
+    compare("standard error", &output.stderr, &err)?;
+    if output.status.code() != Some(err.exists().into()) {
+        return Err(format!("it ended with {}", output.status).into());
+    }
+    compare("standard output", &output.stdout, &out)
+}
+
+/// A missing file stands for no output.
+fn compare(stream: &str, found: &[u8], expected: &Path) -> Result<(), Failed> {
+    let expected = if expected.exists() { fs::read(expected)? } else { Vec::new() };
+    if found == expected {
+        return Ok(());
+    }
+    let same = found.iter().zip(&expected).take_while(|(a, b)| a == b).count();
+    let line = found[..same].iter().filter(|&&byte| byte == b'\n').count();
+    let from_there = |bytes| String::from_utf8_lossy(bytes).lines().skip(line).take(8).collect::<Vec<_>>().join("\n");
+    let (found, expected) = (from_there(found), from_there(&expected));
+    Err(format!("its {stream} differs from line {}:\n{found}\n--- expected ---\n{expected}", line + 1).into())
+}

@@ -1,0 +1,155 @@
+//! The `porf` command as a user meets it: arguments, files and exit statuses.
+
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+/// A folder for one test, with a program in `hello.js`.
+struct Project(PathBuf);
+
+impl Project {
+    fn new(name: &str) -> Self {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("command").join(name);
+        let _ = fs::remove_dir_all(&folder);
+        let project = Self(folder);
+        project.write("hello.js", "console.log('hello', 6 * 7);");
+        project
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        let path = self.0.join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.join(name)).unwrap()
+    }
+
+    fn porf(&self, arguments: &[&str]) -> Command {
+        let mut porf = Command::new(env!("CARGO_BIN_EXE_porf"));
+        porf.args(arguments).current_dir(&self.0).env("PORF_CACHE_DIR", env!("CARGO_TARGET_TMPDIR"));
+        porf
+    }
+}
+
+#[track_caller]
+fn succeeds(command: &mut Command) -> String {
+    let Output { status, stdout, stderr } = command.output().unwrap();
+    assert!(status.success(), "{status}: {}", String::from_utf8_lossy(&stderr));
+    String::from_utf8(stdout).unwrap()
+}
+
+#[track_caller]
+fn fails(command: &mut Command, status: i32, message: &str) {
+    let output = command.output().unwrap();
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert!(stderr.contains(message), "{stderr}");
+    assert_eq!(output.status.code(), Some(status));
+}
+
+#[test]
+fn native_makes_a_program_that_runs_alone() {
+    let project = Project::new("native");
+    succeeds(&mut project.porf(&["native", "hello.js", "hello"]));
+    fs::remove_file(project.0.join("hello.js")).unwrap();
+    assert_eq!(succeeds(&mut Command::new(project.0.join("hello"))), "hello 42\n");
+}
+
+#[test]
+fn the_same_source_gives_the_same_bytes_from_any_folder() {
+    let build = |name: &str, absolute: bool| {
+        let project = Project::new(name);
+        project.write("src/main.js", "import { twice } from '../lib/twice.js'; console.log(twice(4));");
+        project.write("lib/twice.js", "export const twice = (x) => x + x;");
+        let input = if absolute { project.0.join("src/main.js") } else { "src/main.js".into() };
+        succeeds(project.porf(&["native"]).arg(input).arg("out").env("PORF_CACHE_DIR", project.0.join("cache")));
+        project.read(&format!("out{EXE_SUFFIX}"))
+    };
+    let bytes = build("reproducible", false);
+    assert!(bytes == build("reproducible elsewhere ü", true));
+
+    let text = String::from_utf8_lossy(&bytes);
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+    for path in [checkout.to_str().unwrap(), env!("CARGO_TARGET_TMPDIR"), "/.cargo/"] {
+        assert!(!text.contains(path), "the program names {path}");
+    }
+}
+
+#[test]
+fn an_edit_to_an_import_is_seen() {
+    let project = Project::new("edit");
+    project.write("-main $(x).js", "import { n } from './ñ/a b.js'; console.log(n);");
+    for n in ["1", "2"] {
+        project.write("ñ/a b.js", format!("export const n = {n};"));
+        assert_eq!(succeeds(&mut project.porf(&["run", "--", "-main $(x).js"])).trim(), n);
+    }
+}
+
+#[test]
+fn a_failed_build_leaves_the_output_as_it_was() {
+    let project = Project::new("failed");
+    project.write("broken.js", "let x = ;");
+    project.write("out.exe", "precious");
+    fails(&mut project.porf(&["native", "broken.js", "out.exe"]), 1, "--> broken.js:1:9");
+    let mut porf = project.porf(&["native", "hello.js", "out.exe"]);
+    fails(porf.env("CC", "no-such-compiler"), 1, "cannot run the C compiler `no-such-compiler`");
+    assert_eq!(project.read("out.exe"), b"precious");
+}
+
+#[test]
+fn a_source_file_is_never_overwritten() {
+    let project = Project::new("overwrite");
+    project.write("main.js", "import './hello.js';");
+    fails(&mut project.porf(&["native", "main.js", "./hello.js"]), 1, "it is one of the program's source files");
+    assert!(project.read("hello.js").starts_with(b"console.log"));
+}
+
+#[test]
+fn unreadable_input_is_named() {
+    let project = Project::new("unreadable");
+    project.write("latin-1.js", b"console.log('caf\xe9');");
+    fails(&mut project.porf(&["run", "latin-1.js"]), 1, "cannot read `latin-1.js`: stream did not contain valid UTF-8");
+    fails(&mut project.porf(&["run", "missing.js"]), 1, "error: cannot read `missing.js`");
+    fails(&mut project.porf(&["native", "hello.js", "missing/out"]), 1, "error: cannot write");
+}
+
+#[test]
+fn wrong_usage_has_status_2() {
+    let project = Project::new("usage");
+    fails(&mut project.porf(&[]), 2, "expected `run` or `native`");
+    fails(&mut project.porf(&["hello.js"]), 2, "there is no command `hello.js`");
+    fails(&mut project.porf(&["native", "hello.js"]), 2, "expected OUT");
+    fails(&mut project.porf(&["run", "hello.js", "--fast"]), 2, "--fast");
+    fails(&mut project.porf(&["run", "hello.js", "--emit=exe"]), 2, "expected `ir`, `wasm` or `c`");
+    assert!(succeeds(&mut project.porf(&["--help"])).contains("porf native FILE OUT"));
+}
+
+#[test]
+fn each_stage_can_be_seen_without_a_c_compiler() {
+    let project = Project::new("emit");
+    let emit = |arguments: &[&str]| succeeds(project.porf(arguments).env("CC", "no-such-compiler"));
+    assert!(emit(&["run", "--emit", "ir", "hello.js"]).contains("hello"));
+    assert!(emit(&["run", "--emit", "c", "hello.js"]).contains("int main(void)"));
+    emit(&["native", "--emit", "wasm", "hello.js", "hello.wasm"]);
+    assert!(project.read("hello.wasm").starts_with(b"\0asm"));
+}
+
+#[test]
+#[cfg(not(target_env = "msvc"))]
+fn c_flags_cannot_change_a_result() {
+    let project = Project::new("flags");
+    let program = "const xs = new Float64Array([0.1, 10, -1, NaN, 5e-324]);
+        for (let i = 0; i < 1; i++) console.log(xs[i] * xs[i + 1] + xs[i + 2], xs[i + 3] === xs[i + 3], xs[i + 4] * 2);";
+    project.write("exact.js", program);
+    let mut porf = project.porf(&["run", "exact.js"]);
+    assert_eq!(succeeds(porf.env("CFLAGS", "-Ofast -ffast-math -ffp-contract=fast -march=native")), "0 false 1e-323\n");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn output_that_cannot_be_written_is_a_failure() {
+    let full = fs::File::options().write(true).open("/dev/full").unwrap();
+    fails(Project::new("full").porf(&["run", "hello.js"]).stdout(full), 1, "cannot write to the standard output");
+}

@@ -1,0 +1,51 @@
+//! The macro's input: what `porf`'s wrapper puts first, and then what the user wrote.
+
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::quote;
+use syn::parse::{Parse, ParseStream};
+use syn::{Attribute, Ident, LitStr, Token, Visibility, braced};
+
+use crate::source::Source;
+
+pub struct Input {
+    /// The path of the `porf` crate.
+    pub porf: TokenTree,
+    pub workshop: LitStr,
+    /// `pub mod name`, if the JS stands in one.
+    pub module: Option<TokenStream>,
+    pub source: Source,
+    /// The first token of the JS.
+    pub span: Span,
+}
+
+impl Parse for Input {
+    fn parse(input: ParseStream) -> syn::Result<Self> {
+        let (porf, workshop) = (input.parse()?, input.parse()?);
+        let (module, tokens) = if module_header(&input.fork()).is_ok() {
+            let header = module_header(input)?;
+            let body;
+            braced!(body in input);
+            (Some(header), body.parse::<TokenStream>()?)
+        } else {
+            (None, input.parse()?)
+        };
+
+        let span = tokens.clone().into_iter().next().map_or_else(Span::call_site, |token| token.span());
+        let source = match syn::parse2::<LitStr>(tokens.clone()) {
+            Ok(literal) => Source::from_literal(&literal),
+            Err(_) => Source::from_tokens(tokens),
+        };
+        Ok(Self { porf, workshop, module, source, span })
+    }
+}
+
+fn module_header(input: ParseStream) -> syn::Result<TokenStream> {
+    let attributes = Attribute::parse_outer(input)?;
+    let (visibility, keyword, name) =
+        (input.parse::<Visibility>()?, input.parse::<Token![mod]>()?, input.parse::<Ident>()?);
+    // JS may have a variable called `mod`, as in `mod instanceof Set`.
+    if !input.peek(syn::token::Brace) {
+        return Err(input.error("expected `{`"));
+    }
+    Ok(quote!(#(#attributes)* #visibility #keyword #name))
+}

@@ -1,0 +1,81 @@
+//! The implementation of `porf::porf_js!`. Use that one.
+
+mod input;
+mod report;
+mod source;
+
+use std::path::Path;
+use std::{env, sync};
+
+use input::Input;
+use porf_build::steps::{
+    Entry, EntryKind, Files, Options, Program, UNOPTIMISED_ADVICE, Workshop, fingerprint, rust_bindings,
+};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+/// What the compiler is told to call the macro's text. The first that compiles is used, so JS keeps its meaning
+/// where TypeScript has another (`a < b > (c)`).
+const NAMES: [&str; 2] = ["porf_js!.js", "porf_js!.ts"];
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn porf_js(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    let input = syn::parse_macro_input!(input as Input);
+    expand(&input).unwrap_or_else(|error| report::errors(&error, &input)).into()
+}
+
+fn expand(input: &Input) -> porf_build::Result<TokenStream> {
+    let (program, files) = compile(input, NAMES[0]).or_else(|_| compile(input, NAMES[1]))?;
+    program.compiled.warnings.iter().for_each(|warning| eprintln!("{}\n", report::relocate(warning, input)));
+
+    let prefix = format!("js_{}", &fingerprint((env::var_os("CARGO_CRATE_NAME"), &program.compiled.wasm))[..20]);
+    let library = will_link().then(|| Workshop::new(input.workshop.value()).library(&program, &prefix)).transpose()?;
+    if let Some((_, false)) = library {
+        static ONCE: sync::Once = sync::Once::new();
+        ONCE.call_once(|| eprintln!("note: {UNOPTIMISED_ADVICE}\n"));
+    }
+    let bindings = rust_bindings(&program, &prefix, library.as_ref().map(|(name, _)| name.as_str()));
+
+    let tokens = |text: &str| text.parse::<TokenStream>().expect("porf-build writes valid Rust");
+    let (porf, code) = (&input.porf, tokens(&bindings.code));
+    let imported = files.paths().map(Path::to_string_lossy);
+    let contents = quote! {
+        use #porf as __porf;
+        // Makes cargo rebuild the crate when one of these changes.
+        #(const _: &[u8] = ::core::include_bytes!(#imported);)*
+        #code
+    };
+    Ok(match &input.module {
+        Some(header) => quote! {
+            /// Functions compiled from JavaScript.
+            #header { #contents }
+        },
+        None => {
+            let module = format_ident!("__{prefix}");
+            let functions = bindings.functions.iter().map(|name| tokens(name));
+            quote! {
+                mod #module { #contents }
+                #[allow(unused_imports)]
+                pub use #module::{#(#functions),*};
+            }
+        }
+    })
+}
+
+fn compile(input: &Input, name: &str) -> porf_build::Result<(Program, Files)> {
+    let mut files = Files::beside(&input.span.unwrap().local_file().unwrap_or_default());
+    let entry = Entry { name: name.into(), text: input.source.text.clone(), kind: EntryKind::Detect };
+    let program = Program::compile(&[entry], &mut files, &Options { exports: true, ..Options::default() })?;
+    Ok((program, files))
+}
+
+/// False under `cargo check`, rustdoc and an editor, which need no machine code.
+fn will_link() -> bool {
+    let mut arguments = env::args_os().map(|argument| argument.to_string_lossy().into_owned());
+    let program = arguments.next().unwrap_or_default();
+    let tool = Path::new(&program).file_stem().unwrap_or_default().to_string_lossy();
+    let outputs: Vec<_> = arguments.filter(|argument| argument.starts_with("--emit=")).collect();
+    let only_checks = !outputs.is_empty() && !outputs.iter().any(|list| list.contains("link"));
+    !(only_checks || tool == "rustdoc" || tool.starts_with("rust-analyzer"))
+}

@@ -1,0 +1,15 @@
+use porf_build::{Build, cc};
+
+fn main() {
+    for name in ["values", "state", "names"] {
+        Build::new().file(format!("js/{name}.js")).compile(name);
+    }
+    Build::new().files(["js/first.js", "js/second.js"]).compile("scripts");
+
+    let mut geometry = Build::new();
+    geometry.cc().opt_level(1);
+    geometry.file("js/geometry/index.js").symbol_prefix("geometry").compile("geometry");
+    println!("cargo::rerun-if-changed=c/caller.c");
+    let headers = std::path::Path::new(&std::env::var("OUT_DIR").unwrap()).join("porf");
+    cc::Build::new().file("c/caller.c").include(headers).warnings_into_errors(true).compile("caller");
+}

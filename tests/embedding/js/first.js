@@ -1,0 +1,5 @@
+var order = "first";
+
+function base() {
+  return 10;
+}

@@ -1,0 +1,5 @@
+order += " second";
+
+function describe() {
+  return `${order} ${base()}`;
+}

@@ -1,0 +1,5 @@
+porf::porf_js! {
+    import { marked } from "marked";
+}
+
+fn main() {}

@@ -1,0 +1,5 @@
+porf::porf_js! {
+    let größe = 0; let größe = 1;
+}
+
+fn main() {}

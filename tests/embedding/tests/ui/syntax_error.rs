@@ -1,0 +1,7 @@
+porf::porf_js! {
+    function area(width, height) {
+        return width * ;
+    }
+}
+
+fn main() {}

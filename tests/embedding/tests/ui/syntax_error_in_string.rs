@@ -1,0 +1,7 @@
+porf::porf_js! { r#"
+    function greet(name) {
+        return `Hello, ${name +}`;
+    }
+"# }
+
+fn main() {}

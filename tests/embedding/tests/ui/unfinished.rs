@@ -1,0 +1,5 @@
+porf::porf_js! {
+    const total = 1 +
+}
+
+fn main() {}

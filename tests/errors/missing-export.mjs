@@ -1,0 +1,1 @@
+import { volume } from "./modules/shapes.mjs";

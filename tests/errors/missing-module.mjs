@@ -1,0 +1,1 @@
+import { area } from "./modules/nowhere.mjs";

@@ -1,0 +1,1 @@
+export const open = (1 + 2;

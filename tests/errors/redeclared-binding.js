@@ -1,0 +1,2 @@
+let total = 0;
+let total = 1;

@@ -1,0 +1,2 @@
+console.log("before");
+throw new RangeError("out of range");

@@ -1,0 +1,30 @@
+//! Times porf beside its peers. They take turns, since only ratios from one run mean anything.
+
+mod calls;
+mod engines;
+mod programs;
+mod table;
+
+use anyhow::{Result, ensure};
+
+use engines::Engine;
+
+/// `selection` is an optional set and then names of programs. Without any, everything runs.
+pub fn run(selection: &[&str]) -> Result<()> {
+    let (set, names) = match selection {
+        [set @ ("numeric" | "dynamic" | "calls"), names @ ..] => (Some(*set), names),
+        names => (None, names),
+    };
+    let chosen = |name| set.is_none_or(|set| set == name);
+    let find = |name| if chosen(name) { programs::find(name, names) } else { Ok(Vec::new()) };
+    let (numeric, dynamic) = (find("numeric")?, find("dynamic")?);
+    for name in names {
+        ensure!(numeric.iter().chain(&dynamic).any(|program| program.name == *name), "there is no benchmark `{name}`");
+    }
+
+    let (c, node, native) = (Engine::C, Engine::Node, Engine::Native);
+    let numeric = programs::compare("numeric", &numeric, &[c, node], &[native, Engine::BuildScript, Engine::Macro]);
+    let dynamic = programs::compare("dynamic", &dynamic, &[node], &[native]);
+    let calls = if chosen("calls") && names.is_empty() { calls::compare() } else { Ok(()) };
+    numeric.and(dynamic).and(calls)
+}

@@ -1,0 +1,70 @@
+//! Everything that CI checks.
+
+mod outside;
+mod wasm;
+
+use std::fs;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::shell::{Run, cargo, command, executable, root, target, workshop};
+
+type Step = (&'static str, fn() -> Result<()>);
+
+const STEPS: [Step; 6] = [
+    ("format", format),
+    ("tests", tests),
+    ("examples", examples),
+    ("lints", lints),
+    ("wasm", wasm::check),
+    ("outside", outside::check),
+];
+
+/// Runs the steps with these names, or all of them. A failure does not hide those of later steps.
+pub fn run(names: &[&str]) -> Result<()> {
+    let known = STEPS.map(|(name, _)| name);
+    for name in names {
+        ensure!(known.contains(name), "there is no step `{name}`; the steps are {}", known.join(", "));
+    }
+    let mut summary = String::new();
+    let mut passed = true;
+    for (name, step) in STEPS.into_iter().filter(|(name, _)| names.is_empty() || names.contains(name)) {
+        eprintln!("\n== {name}");
+        let start = Instant::now();
+        let result = step();
+        passed &= result.is_ok();
+        let verdict = result.map_or_else(|error| format!("FAILED: {error:#}"), |()| "ok".into());
+        summary += &format!("{name:<9}{:>5} s  {verdict}\n", start.elapsed().as_secs());
+    }
+    eprint!("\n{summary}");
+    ensure!(passed, "not every step passed");
+    Ok(())
+}
+
+fn format() -> Result<()> {
+    cargo("fmt --all --check").run()
+}
+
+fn tests() -> Result<()> {
+    cargo("test --workspace --locked --no-fail-fast -- --quiet").run()
+}
+
+/// Each example must print its `output.txt`.
+fn examples() -> Result<()> {
+    // This selection shares its dependencies' features, and so their builds, with the tests.
+    cargo("build --workspace --locked --bins --tests").run()?;
+    for entry in fs::read_dir(root().join("examples"))? {
+        let folder = entry?.path();
+        let name = folder.file_name().and_then(|name| name.to_str()).context("an example's name must be UTF-8")?;
+        let found = command(executable(&target().join("debug"), name), "").current_dir(workshop("examples")?).read()?;
+        ensure!(found == fs::read_to_string(folder.join("output.txt"))?, "the example `{name}` printed:\n{found}");
+    }
+    Ok(())
+}
+
+fn lints() -> Result<()> {
+    cargo("clippy --workspace --locked --all-targets -- -D warnings").run()?;
+    // A program cannot have both this feature and the standard library.
+    cargo("clippy --package porf-host --features standalone -- -D warnings").run()
+}

@@ -1,0 +1,146 @@
+//! Uses the crates as a user does: packaged, outside the checkout, and in a release build.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Result, ensure};
+
+use crate::shell::{Run, cargo, command, executable, root, target};
+
+/// What a kernel on numbers may add to a stripped library, in bytes.
+const KERNEL_SIZE: u64 = 100_000;
+
+/// A folder with the unpacked crates, in which cargo takes them for the registry's.
+struct Outside(PathBuf);
+
+pub fn check() -> Result<()> {
+    let outside = Outside::new()?;
+    outside.both_routes_work()?;
+    outside.a_library_is_small_and_exports_only_its_own()?;
+    outside.only_a_change_rebuilds()?;
+    outside.the_command_installs()?;
+    outside.docs_need_no_c_compiler()
+}
+
+impl Outside {
+    fn new() -> Result<Self> {
+        // The space and the accent are part of the test.
+        let outside = Self(env::temp_dir().join(format!("porf dehors é {}", std::process::id())));
+        copy_folder(&root().join("tests/outside"), &outside.path("newcomer"))?;
+        fs::copy(root().join("Cargo.lock"), outside.path("newcomer/Cargo.lock"))?;
+
+        let names = fs::read_dir(root())?.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+        let names: Vec<_> = names.filter(|name| name.starts_with("porf")).collect();
+        let packages = names.iter().map(|name| format!("--package={name}"));
+        cargo("package --quiet --no-verify --allow-dirty").args(packages).run()?;
+
+        let mut config = String::from("[patch.crates-io]\n");
+        for name in names {
+            let archive = target().join(format!("package/{name}-{}.crate", env!("CARGO_PKG_VERSION")));
+            let folder = outside.path("crates").join(&name);
+            fs::create_dir_all(&folder)?;
+            command("tar", "--strip-components=1 -xzf").arg(archive).current_dir(&folder).run()?;
+            config += &format!("{name}.path = '{}'\n", folder.display());
+        }
+        fs::write(outside.path("patches.toml"), config)?;
+        Ok(outside)
+    }
+
+    fn path(&self, relative: &str) -> PathBuf {
+        self.0.join(relative)
+    }
+
+    fn cargo(&self, words: &str) -> Command {
+        let mut cargo = cargo(words);
+        cargo.arg("--config").arg(self.path("patches.toml")).current_dir(self.path("newcomer"));
+        cargo.env("CARGO_TARGET_DIR", self.path("target")).env_remove("PORF_RUNTIME_BUILD_DIR");
+        cargo
+    }
+
+    fn run_newcomer(&self) -> Result<String> {
+        self.cargo("build --release").run()?;
+        Command::new(executable(&self.path("target/release"), "newcomer")).read()
+    }
+
+    fn both_routes_work(&self) -> Result<()> {
+        let printed = self.run_newcomer()?;
+        ensure!(printed == "832040 3\n", "the new crate printed {printed}");
+        Ok(())
+    }
+
+    fn library(&self, name: &str) -> PathBuf {
+        self.path(&format!("target/release/{DLL_PREFIX}{name}{DLL_SUFFIX}"))
+    }
+
+    fn a_library_is_small_and_exports_only_its_own(&self) -> Result<()> {
+        let mut baseline = command("rustc", "-O -Cstrip=symbols --crate-type=cdylib tests/outside/src/baseline.rs -o");
+        baseline.arg(self.library("baseline")).run()?;
+        let added = fs::metadata(self.library("plugin"))?.len() - fs::metadata(self.library("baseline"))?.len();
+        eprintln!("a kernel adds {added} bytes to a library");
+        ensure!(added <= KERNEL_SIZE, "a kernel adds {added} bytes to a library, which is more than {KERNEL_SIZE}");
+
+        let flags = if cfg!(target_vendor = "apple") { "-gU" } else { "--dynamic --defined-only" };
+        let symbols = command("nm", flags).arg(self.library("plugin")).read()?;
+        ensure!(symbols.lines().count() == 1 && symbols.contains("plugin_fib"), "the library exports:\n{symbols}");
+        Ok(())
+    }
+
+    /// Also shows that building again from the same JS gives the same bytes.
+    fn only_a_change_rebuilds(&self) -> Result<()> {
+        let (library, constants) = (self.library("plugin"), self.path("newcomer/js/constants.js"));
+        let (bytes, built, original) = (fs::read(&library)?, library.metadata()?.modified()?, fs::read(&constants)?);
+        self.run_newcomer()?;
+        ensure!(library.metadata()?.modified()? == built, "the crate was rebuilt though nothing had changed");
+
+        fs::write(&constants, "export const SECOND = 2;")?;
+        let printed = self.run_newcomer()?;
+        ensure!(printed == "1664080 5\n", "after an edit to an imported file, the new crate printed {printed}");
+
+        fs::write(&constants, original)?;
+        self.cargo("clean --release --package newcomer").run()?;
+        self.run_newcomer()?;
+        ensure!(fs::read(&library)? == bytes, "the same sources gave a different library");
+        Ok(())
+    }
+
+    fn the_command_installs(&self) -> Result<()> {
+        // These are the settings of build dependencies, so the compiler is not built twice. The runtime has its own.
+        let mut install =
+            self.cargo("install --config profile.release.opt-level=0 --config profile.release.strip=true");
+        install.arg("--path").arg(self.path("crates/porf-cli")).arg("--root").arg(self.path("installed")).run()?;
+
+        fs::write(self.path("hello.js"), "console.log('hello');")?;
+        let mut porf = command(executable(&self.path("installed/bin"), "porf"), "native hello.js hello");
+        porf.current_dir(&self.0).env("PORF_CACHE_DIR", &self.0).run()?;
+        let hello = executable(&self.0, "hello");
+        ensure!(Command::new(&hello).read()? == "hello\n", "the installed porf made a wrong program");
+        eprintln!("hello world has {} bytes", hello.metadata()?.len());
+        Ok(())
+    }
+
+    fn docs_need_no_c_compiler(&self) -> Result<()> {
+        let mut doc = self.cargo("doc --release --no-deps --package porf --package porf-build --package newcomer");
+        doc.env("DOCS_RS", "1").env("CC", "no-such-compiler").env("RUSTDOCFLAGS", "-Dwarnings").run()
+    }
+}
+
+impl Drop for Outside {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.0);
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from)? {
+        let entry = entry?;
+        if entry.file_type()?.is_dir() {
+            copy_folder(&entry.path(), &to.join(entry.file_name()))?;
+        } else {
+            fs::copy(entry.path(), to.join(entry.file_name()))?;
+        }
+    }
+    Ok(())
+}
