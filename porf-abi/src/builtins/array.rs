@@ -1,0 +1,5 @@
+//! `Array` and its iterator.
+
+use super::property::*;
+
+pub const TABLE: Table = &[];

@@ -1,0 +1,5 @@
+//! `Date`.
+
+use super::property::*;
+
+pub const TABLE: Table = &[];

@@ -1,0 +1,5 @@
+//! `Iterator` and its helpers.
+
+use super::property::*;
+
+pub const TABLE: Table = &[];

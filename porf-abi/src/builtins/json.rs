@@ -1,0 +1,5 @@
+//! `JSON`.
+
+use super::property::*;
+
+pub const TABLE: Table = &[];

@@ -1,0 +1,5 @@
+//! `Number`, `Math` and `BigInt`.
+
+use super::property::*;
+
+pub const TABLE: Table = &[];

@@ -1,0 +1,5 @@
+//! `RegExp`.
+
+use super::property::*;
+
+pub const TABLE: Table = &[];

@@ -1,0 +1,5 @@
+//! `String` and its iterator.
+
+use super::property::*;
+
+pub const TABLE: Table = &[];

@@ -1,0 +1,211 @@
+//! The `(value, type)` pairs in which values cross to and from the host, and the handles that keep them alive.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::sync::atomic::{AtomicU32, Ordering};
+
+use porf_abi::layout::ElementKind;
+use porf_abi::tags;
+
+use crate::{Class, Gc, Intrinsic, Key, Result, Tracer, TypedArray, Unboxed, Value, Vm, atom};
+
+/// A ticket is good until its instance has issued this many more.
+pub const TICKETS: usize = 64;
+
+/// A ticket is a finite double: this bit, then the instance, then the serial number.
+const TICKET_BIT: u64 = 1 << 61;
+const SERIAL_BITS: u32 = 36;
+const SERIAL_MASK: u64 = (1 << SERIAL_BITS) - 1;
+const INSTANCE_MASK: u32 = (1 << 25) - 1;
+
+/// The tag of a pair whose value is a position among the arguments.
+const ARGUMENT: i32 = -2;
+
+static NEXT_INSTANCE: AtomicU32 = AtomicU32::new(1);
+
+pub(crate) struct Exchange {
+    id: u32,
+    issued: u64,
+    tickets: [Value; TICKETS],
+    /// The arguments of the calls in progress, and the buffers that they borrow.
+    arguments: Vec<Value>,
+    /// A free handle holds a hole with one more than the next free one.
+    handles: Vec<Value>,
+    free_handle: u32,
+}
+
+impl Exchange {
+    pub fn new() -> Self {
+        let id = NEXT_INSTANCE.fetch_add(1, Ordering::Relaxed) & INSTANCE_MASK;
+        Self {
+            id,
+            issued: 0,
+            tickets: [Value::UNDEFINED; TICKETS],
+            arguments: Vec::new(),
+            handles: Vec::new(),
+            free_handle: 0,
+        }
+    }
+
+    pub fn trace(&self, tracer: &mut Tracer) {
+        [&self.tickets[..], &self.arguments, &self.handles].into_iter().for_each(|values| tracer.values(values));
+    }
+
+    fn issue(&mut self, value: Value) -> f64 {
+        self.issued += 1;
+        self.tickets[self.issued as usize % TICKETS] = value;
+        f64::from_bits(TICKET_BIT | u64::from(self.id) << SERIAL_BITS | self.issued & SERIAL_MASK)
+    }
+
+    fn redeem(&self, ticket: f64) -> Option<Value> {
+        let bits = ticket.to_bits();
+        let age = self.issued.wrapping_sub(bits) & SERIAL_MASK;
+        let ours = bits & !SERIAL_MASK == TICKET_BIT | u64::from(self.id) << SERIAL_BITS;
+        (ours && age < self.issued.min(TICKETS as u64)).then(|| self.tickets[bits as usize % TICKETS])
+    }
+}
+
+/// The [`Vm::id`] of the instance that issued a ticket.
+pub fn ticket_instance(ticket: f64) -> u32 {
+    (ticket.to_bits() >> SERIAL_BITS) as u32 & INSTANCE_MASK
+}
+
+/// What the host is told of a thrown value. For one that is no object, `name` is empty and `message` is its text.
+#[derive(Clone, Debug, Default)]
+pub struct ErrorReport {
+    pub name: String,
+    pub message: String,
+    pub stack: String,
+}
+
+impl Vm {
+    pub fn id(self) -> u32 {
+        self.state().exchange.id
+    }
+
+    pub(crate) fn host_tag(self, value: Value) -> i32 {
+        match value.unbox() {
+            Unboxed::Undefined if value == Value::EXCEPTION => tags::THROW,
+            Unboxed::Undefined => tags::UNDEFINED,
+            Unboxed::Null => tags::OBJECT,
+            Unboxed::Boolean(_) => tags::BOOLEAN,
+            Unboxed::Number(_) => tags::NUMBER,
+            Unboxed::String(string) if string.is_wide(self) => tags::STRING,
+            Unboxed::String(_) => tags::BYTE_STRING,
+            Unboxed::Symbol(_) => tags::SYMBOL,
+            Unboxed::BigInt(_) => tags::BIGINT,
+            Unboxed::Object(object) => match object.class(self) {
+                Class::Function => tags::FUNCTION,
+                Class::Array => tags::ARRAY,
+                Class::TypedArray => tags::TYPED_ARRAY + TypedArray(object).kind(self) as i32,
+                _ => tags::OBJECT,
+            },
+        }
+    }
+
+    pub(crate) fn host_value(self, value: Value) -> f64 {
+        if value == Value::EXCEPTION {
+            let thrown = self.take_exception();
+            return self.state().exchange.issue(thrown);
+        }
+        match value.as_number() {
+            Some(number) => number,
+            None if value.is_cell() => self.state().exchange.issue(value),
+            None => value.payload().into(),
+        }
+    }
+
+    /// The pair for a value, or for [`Value::EXCEPTION`], in which case it takes the exception.
+    pub fn to_pair(self, value: Value) -> (f64, i32) {
+        (self.host_value(value), self.host_tag(value))
+    }
+
+    /// The value of any pair, or what was thrown; `None` if it is stale, foreign or forged.
+    pub fn redeem(self, value: f64, tag: i32) -> Option<Value> {
+        let exchange = &self.state().exchange;
+        match tag {
+            tags::NUMBER => Some(value.into()),
+            tags::UNDEFINED => Some(Value::UNDEFINED),
+            tags::BOOLEAN => Some((value != 0.0).into()),
+            tags::OBJECT if value == 0.0 => Some(Value::NULL),
+            ARGUMENT => exchange.arguments.get(value as usize).copied().filter(|value| !value.is_internal()),
+            tags::THROW => exchange.redeem(value),
+            _ => exchange.redeem(value).filter(|&value| self.host_tag(value) == tag),
+        }
+    }
+
+    #[inline]
+    pub fn argument_mark(self) -> usize {
+        self.state().exchange.arguments.len()
+    }
+
+    /// A pair that is good until the arguments are released.
+    #[inline]
+    pub fn argument(self, value: Value) -> (f64, i32) {
+        let position = self.argument_mark();
+        self.state().exchange.arguments.push(value);
+        (position as f64, ARGUMENT)
+    }
+
+    /// Ends the arguments, and the borrows, that have begun since [`Vm::argument_mark`].
+    pub fn release_arguments(self, mark: usize) {
+        while self.argument_mark() > mark {
+            if let Some(buffer) = self.state().exchange.arguments.pop().filter(|value| value.is_internal()) {
+                self.detach_now(Gc::from_value(buffer));
+            }
+        }
+    }
+
+    /// A typed array over the host's memory, which is detached when the arguments are released.
+    ///
+    /// # Safety
+    ///
+    /// Until then `data` is aligned and good for `length` elements, and nothing else writes them; nor reads them, if
+    /// they are `writable`.
+    pub unsafe fn borrow_slice(self, kind: ElementKind, data: *mut u8, length: usize, writable: bool) -> Result {
+        let buffer = self.borrowed_buffer(data, length * kind.size() as usize, writable)?;
+        self.argument(buffer.into());
+        Ok(self.new_view(kind, Intrinsic::typed_array_prototype(kind).into(), buffer, 0, Some(length as u64))?.into())
+    }
+
+    /// Keeps a value alive until the handle is released.
+    pub fn retain(self, value: Value) -> u32 {
+        let exchange = &mut self.state().exchange;
+        let Some(handle) = exchange.free_handle.checked_sub(1) else {
+            exchange.handles.push(value);
+            return exchange.handles.len() as u32 - 1;
+        };
+        exchange.free_handle = core::mem::replace(&mut exchange.handles[handle as usize], value).payload();
+        handle
+    }
+
+    pub fn retained(self, handle: u32) -> Option<Value> {
+        self.state().exchange.handles.get(handle as usize)?.present()
+    }
+
+    pub fn release(self, handle: u32) {
+        if self.retained(handle).is_some() {
+            let exchange = &mut self.state().exchange;
+            exchange.handles[handle as usize] = Value::new(porf_abi::value::HOLE, exchange.free_handle);
+            exchange.free_handle = handle + 1;
+        }
+    }
+
+    /// It may run JS, and leaves out what that throws on.
+    pub fn describe_error(self, thrown: Value) -> ErrorReport {
+        let text = |string: Result<_>| {
+            self.catch(string.and_then(|string| self.view(string))).map(|view| view.to_utf8_lossy()).ok()
+        };
+        let field = |key: Key| {
+            let value = self.catch(self.get(thrown.as_object()?, key)).ok()?.defined()?;
+            text(self.to_string(value))
+        };
+        let message =
+            field(atom::message).or_else(|| text(self.to_string(thrown))).or_else(|| text(self.describe(thrown)));
+        ErrorReport {
+            name: field(atom::name).unwrap_or_default(),
+            message: message.unwrap_or_default(),
+            stack: field(atom::stack).unwrap_or_default(),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! One collection, from the roots to the lists of blocks that have room.
+
+use core::mem::take;
+
+use porf_abi::layout::shape;
+use porf_abi::memory::{self, program};
+
+use super::blocks::{BLOCK_SIZE, Use};
+use super::{CLASSES, Heap, NURSERY, SizeClass, Tracer, allocator, stack};
+use crate::{Value, Vm};
+
+/// When every allocation collects, every so many collections are major ones.
+const STRESS_MAJOR_INTERVAL: u32 = 32;
+
+impl Vm {
+    /// Frees everything that cannot be reached.
+    pub fn collect_garbage(self) {
+        self.collect(true);
+    }
+
+    pub(super) fn collect_if_due(self) {
+        if self.heap().allocated >= self.heap().budget {
+            self.collect(false);
+            let heap = self.heap();
+            let stress = heap.collect_always && heap.collections.is_multiple_of(STRESS_MAJOR_INTERVAL);
+            if heap.size() > heap.major_threshold || stress {
+                self.collect(true);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn collect(self, major: bool) {
+        // Which words are cells depends on the marks, so this comes before they are cleared.
+        let on_stack = stack::find_cells(self);
+        let mut remembered = take(&mut self.heap().remembered);
+        if major {
+            self.clear_caches();
+            self.heap().blocks.all.iter_mut().for_each(|block| block.marks.fill(0));
+            remembered.clear();
+            let shapes = self.load::<u32>(program::SHAPES)..self.load(program::SHAPES_END);
+            remembered.extend(shapes.step_by(shape::SIZE as usize));
+        }
+        let mut tracer = Tracer::new(self, major, take(&mut self.heap().mark_stack));
+        on_stack.into_iter().for_each(|cell| tracer.cell(cell));
+        self.trace_roots(&mut tracer);
+        remembered.drain(..).for_each(|cell| tracer.scan(cell));
+        let fixed_work = tracer.work;
+        let mark_stack = tracer.finish();
+
+        self.sweep_interned(major);
+        if major {
+            self.sweep_transitions();
+        }
+        self.sweep_payloads(major);
+        (0..CLASSES).for_each(|class| self.store(allocator(class), [0u32; 2]));
+        let host = self.host();
+        let heap = self.heap();
+        heap.sort_blocks(major);
+        heap.remembered = remembered;
+        heap.collections = heap.collections.wrapping_add(1);
+        heap.allocated = 0;
+        if major {
+            heap.major_threshold = heap.size().saturating_mul(2).saturating_add(2 * NURSERY);
+            heap.blocks.discard(self, host, (heap.major_threshold - heap.size() + NURSERY) / BLOCK_SIZE as usize);
+        } else {
+            heap.mark_stack = mark_stack;
+        }
+        if !heap.collect_always {
+            // What the next collection will scan again, such as a huge old array, is paid for by as much allocation.
+            heap.budget = NURSERY.max(16 * fixed_work).max((heap.size() / 8).min(8 * NURSERY));
+        }
+    }
+
+    fn trace_roots(self, tracer: &mut Tracer) {
+        tracer.values(self.static_variables());
+        tracer.values(self.slice(memory::ARGUMENTS, self.state().rooted_arguments));
+        tracer.value(self.load::<Value>(memory::EXCEPTION));
+        tracer.values(&self.state().roots);
+        self.state().intrinsics.iter().chain(&self.state().root_shapes).for_each(|&cell| tracer.cell(cell));
+        self.state().jobs.trace(tracer);
+        self.state().exchange.trace(tracer);
+    }
+
+    /// Whether a cell has survived the collection that is finishing.
+    pub(crate) fn is_marked(self, cell: u32) -> bool {
+        self.heap().blocks.is_marked(cell)
+    }
+}
+
+impl Heap {
+    /// Frees the blocks that are empty, and lists those that have room. Their dead cells are zeroed when they are used.
+    fn sort_blocks(&mut self, major: bool) {
+        if major {
+            self.classes.fill(SizeClass::default());
+            self.young_blocks.clear();
+            self.young_blocks.extend(0..self.blocks.all.len() as u32);
+        }
+        self.classes.iter_mut().for_each(|class| class.position = 0);
+        while let Some(index) = self.young_blocks.pop() {
+            let block = self.blocks.get(index);
+            block.young = false;
+            match (block.used_as, block.marked_cells()) {
+                (Use::Small { .. }, 0) => self.blocks.release(index, 1),
+                (Use::Large { blocks }, 0) => self.blocks.release(index, blocks),
+                (Use::Small { class }, live) if (live + 1) * block.cell_size <= BLOCK_SIZE / 8 * 7 => {
+                    block.next = core::mem::replace(&mut self.classes[usize::from(class)].available, index + 1);
+                }
+                _ => {}
+            }
+        }
+    }
+}

@@ -1,0 +1,291 @@
+//! Allocation, and the write barrier.
+//!
+//! Cells never move. One that has survived a collection keeps its mark and is old; a minor collection traces only
+//! from the roots and from the old cells that have been written to since the last one.
+
+mod blocks;
+mod collect;
+mod payload;
+mod stack;
+mod trace;
+
+use alloc::vec::Vec;
+
+use porf_abi::layout::cell;
+use porf_abi::memory::{ALLOCATORS, GRANULE, SIZE_CLASSES};
+
+pub(crate) use self::blocks::BLOCK_SIZE;
+use self::blocks::{Blocks, Use};
+pub use self::payload::{Gc, Payload};
+pub use self::trace::Tracer;
+use crate::{Options, Result, Value, Vm};
+
+/// The kinds of cell that compiled code does not know. Those of objects are the [`crate::Class`]es.
+pub(crate) mod kind {
+    pub const SYMBOL: u8 = 4;
+    pub const BIGINT: u8 = 5;
+    pub const BYTES: u8 = 6;
+    pub const DICTIONARY: u8 = 7;
+    pub const PAYLOAD: u8 = 8;
+}
+
+/// The state of an old cell that the next collection will trace.
+const REMEMBERED: u8 = 2;
+
+const MAX_SMALL: u32 = SIZE_CLASSES * GRANULE;
+/// The size classes above those that compiled code allocates from. Each nearly divides a block.
+const MEDIUM_SIZES: [u16; 14] = [320, 400, 512, 640, 816, 1024, 1360, 1632, 2048, 2720, 3264, 4096, 5456, 8192];
+const CLASSES: usize = SIZE_CLASSES as usize + MEDIUM_SIZES.len();
+
+const _: () = assert!(ALLOCATORS + 8 * SIZE_CLASSES <= MEDIUM_ALLOCATORS);
+const MEDIUM_ALLOCATORS: u32 = porf_abi::memory::RUNTIME - 8 * MEDIUM_SIZES.len() as u32;
+const _: () = assert!(porf_abi::memory::PATCHED + crate::vm::INTRINSIC_COUNT as u32 <= MEDIUM_ALLOCATORS);
+
+/// How much is allocated between minor collections, at the least.
+const NURSERY: usize = 4 << 20;
+/// Blocks at the end of the reservation that only the error for running out of memory may use.
+const SPARE_BLOCKS: u32 = 16;
+
+#[derive(Clone, Copy, Default)]
+struct SizeClass {
+    /// Where the search for the next free run goes on, or 0 if a new block is needed.
+    position: u32,
+    /// One more than the index of the first block that has room, or 0.
+    available: u32,
+}
+
+pub(crate) struct Heap {
+    blocks: Blocks,
+    classes: [SizeClass; CLASSES],
+    young_blocks: Vec<u32>,
+    remembered: Vec<u32>,
+    mark_stack: Vec<u32>,
+    /// The payloads that must be dropped or have been charged for; the first `old_payloads` are old.
+    payloads: Vec<u32>,
+    old_payloads: usize,
+    /// Bytes allocated or charged since the last collection, and how many may be.
+    allocated: usize,
+    budget: usize,
+    /// Bytes outside the heap that payloads are charged with.
+    external: usize,
+    /// The size at which the next collection is a major one.
+    major_threshold: usize,
+    limit: usize,
+    collect_always: bool,
+    collections: u32,
+    /// The error for running out of memory is being made.
+    pub exhausted: bool,
+}
+
+impl Heap {
+    pub fn new(start: u32, end: u32, options: &Options) -> Self {
+        Self {
+            blocks: Blocks::new(start, (end - start) / BLOCK_SIZE),
+            classes: [SizeClass::default(); CLASSES],
+            young_blocks: Vec::new(),
+            remembered: Vec::new(),
+            mark_stack: Vec::new(),
+            payloads: Vec::new(),
+            old_payloads: 0,
+            allocated: 0,
+            budget: if options.collect_always { 0 } else { NURSERY },
+            external: 0,
+            major_threshold: 2 * NURSERY,
+            limit: options.memory_limit,
+            collect_always: options.collect_always,
+            collections: 0,
+            exhausted: false,
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.blocks.in_use as usize * BLOCK_SIZE as usize + self.external
+    }
+
+    /// The end of the memory that has ever been used.
+    pub fn end(&self) -> u32 {
+        self.blocks.address(self.blocks.all.len() as u32)
+    }
+
+    fn has_room(&self, bytes: usize) -> bool {
+        let allowance = if self.exhausted { (SPARE_BLOCKS * BLOCK_SIZE) as usize } else { 0 };
+        self.size().saturating_add(bytes) <= self.limit.saturating_add(allowance)
+    }
+}
+
+fn allocator(class: usize) -> u32 {
+    match (class as u32).checked_sub(SIZE_CLASSES) {
+        None => ALLOCATORS + 8 * class as u32,
+        Some(medium) => MEDIUM_ALLOCATORS + 8 * medium,
+    }
+}
+
+impl Vm {
+    #[inline(always)]
+    fn heap<'a>(self) -> &'a mut Heap {
+        &mut self.state().heap
+    }
+
+    #[inline(always)]
+    pub(crate) fn kind(self, cell: u32) -> u8 {
+        self.load(cell + cell::KIND)
+    }
+
+    #[inline(always)]
+    pub(crate) fn flags(self, cell: u32) -> u16 {
+        self.load(cell + cell::FLAGS)
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_flags(self, cell: u32, flags: u16) {
+        self.store(cell + cell::FLAGS, flags);
+    }
+
+    /// The bytes that the instance holds, as they count towards its limit.
+    pub fn memory_used(self) -> usize {
+        self.heap().size()
+    }
+
+    /// Makes a cell of at least `size` bytes, which is not 0, all zero but for its kind.
+    pub(crate) fn allocate(self, kind: u8, size: u32) -> Result<u32> {
+        let size = size.next_multiple_of(GRANULE);
+        let bumped = if size <= MAX_SMALL { self.bump(ALLOCATORS + size / 2 - 8, size) } else { None };
+        let cell = match bumped {
+            Some(cell) => cell,
+            None => self.allocate_slowly(size)?,
+        };
+        self.store(cell + cell::KIND, kind);
+        Ok(cell)
+    }
+
+    #[inline(always)]
+    fn bump(self, allocator: u32, size: u32) -> Option<u32> {
+        let cursor: u32 = self.load(allocator);
+        (self.load::<u32>(allocator + 4) - cursor >= size).then(|| {
+            self.store(allocator, cursor + size);
+            cursor
+        })
+    }
+
+    /// Gives zeroed memory for a cell whose size is a multiple of the granule.
+    #[inline(never)]
+    pub(crate) fn allocate_slowly(self, size: u32) -> Result<u32> {
+        let (class, size) = match MEDIUM_SIZES.iter().position(|&medium| size <= medium.into()) {
+            _ if size <= MAX_SMALL => ((size / GRANULE - 1) as usize, size),
+            Some(medium) => (SIZE_CLASSES as usize + medium, MEDIUM_SIZES[medium].into()),
+            None => (CLASSES, size),
+        };
+        if class < CLASSES
+            && let Some(cell) = self.bump(allocator(class), size)
+        {
+            return Ok(cell);
+        }
+        self.collect_if_due();
+        for last_chance in [false, true] {
+            if let Some(cell) = if class < CLASSES { self.refill(class, size) } else { self.allocate_large(size) } {
+                return Ok(cell);
+            } else if !last_chance {
+                self.collect_garbage();
+            }
+        }
+        Err(self.out_of_memory())
+    }
+
+    /// Points the class's bump allocator at the next free run, and takes its first cell.
+    fn refill(self, class: usize, size: u32) -> Option<u32> {
+        loop {
+            let heap = self.heap();
+            let position = heap.classes[class].position;
+            let run = heap.blocks.containing(position).and_then(|block| block.free_run(position % BLOCK_SIZE));
+            let Some((start, end)) = run else {
+                self.heap().classes[class].position = 0;
+                self.heap().classes[class].position = self.next_block(class, size)?;
+                continue;
+            };
+            let end = if heap.collect_always { start + size } else { end };
+            let block = position - position % BLOCK_SIZE;
+            heap.classes[class].position = if end < BLOCK_SIZE { block + end } else { 0 };
+            heap.allocated += (end - start) as usize;
+            self.store(allocator(class), [block + start + size, block + end]);
+            return Some(block + start);
+        }
+    }
+
+    /// Gives the address of a block of this class in which every unmarked cell is zeroed.
+    fn next_block(self, class: usize, size: u32) -> Option<u32> {
+        let heap = self.heap();
+        let Some(index) = heap.classes[class].available.checked_sub(1) else {
+            return self.take_blocks(1, Use::Small { class: class as u8 }, size);
+        };
+        let address = heap.blocks.address(index);
+        let block = heap.blocks.get(index);
+        heap.classes[class].available = block.next;
+        block.young = true;
+        let mut offset = 0;
+        while let Some((start, end)) = block.free_run(offset) {
+            self.slice::<u8>(address + start, end - start).fill(0);
+            offset = end;
+        }
+        heap.young_blocks.push(index);
+        Some(address)
+    }
+
+    fn allocate_large(self, size: u32) -> Option<u32> {
+        let blocks = size.div_ceil(BLOCK_SIZE);
+        let address = self.take_blocks(blocks, Use::Large { blocks }, size)?;
+        self.heap().allocated += size as usize;
+        Some(address)
+    }
+
+    fn take_blocks(self, count: u32, used_as: Use, cell_size: u32) -> Option<u32> {
+        let host = self.host();
+        let heap = self.heap();
+        if !heap.has_room(count as usize * BLOCK_SIZE as usize) {
+            return None;
+        }
+        let index = heap.blocks.take(self, host, count, if heap.exhausted { 0 } else { SPARE_BLOCKS })?;
+        let block = heap.blocks.get(index);
+        (block.used_as, block.cell_size) = (used_as, cell_size);
+        heap.young_blocks.push(index);
+        Some(heap.blocks.address(index))
+    }
+
+    /// Throws unless `bytes` more would fit the instance's limit. Call it before a large temporary allocation.
+    pub fn check_room(self, bytes: usize) -> Result<()> {
+        if !self.heap().has_room(bytes) {
+            self.collect_garbage();
+        }
+        if self.heap().has_room(bytes) { Ok(()) } else { Err(self.out_of_memory()) }
+    }
+
+    /// Stores a value at `address`, in memory that the cell `owner` stands for.
+    #[inline(always)]
+    pub fn write(self, owner: u32, address: u32, value: Value) {
+        self.store(address, value);
+        if value.is_cell() {
+            self.barrier(owner);
+        }
+    }
+
+    /// Call it after storing a reference in a cell, before anything is allocated.
+    #[inline(always)]
+    pub fn barrier(self, cell: u32) {
+        if self.load::<u8>(cell + cell::GC_STATE) == cell::NEEDS_BARRIER {
+            self.remember(cell);
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn remember(self, cell: u32) {
+        self.store(cell + cell::GC_STATE, REMEMBERED);
+        self.heap().remembered.push(cell);
+    }
+
+    /// Makes a cell old, so that its address means the same until the next major collection.
+    #[inline(never)]
+    pub(crate) fn pin(self, cell: u32) {
+        if self.heap().blocks.mark(cell) {
+            self.remember(cell);
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The table of interned strings, which does not keep them alive.
+
+use porf_abi::atoms::{self, cell_size};
+use porf_abi::layout::cell;
+use porf_abi::layout::string::{HASH, INLINE, INTERNED, LENGTH};
+use porf_abi::memory::{self, program};
+
+use super::{INDIRECT, RIGHT};
+use crate::heap::kind;
+use crate::table::mix;
+use crate::{JsString, Result, Symbol, View, Vm};
+
+/// One line for each atom, then one for each well-known symbol.
+static NAMES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/atoms.txt"));
+const ATOM_COUNT: usize = atoms::TEXTS.len();
+const ATOMS_END: u32 = atoms::ADDRESSES[ATOM_COUNT];
+
+fn names() -> impl Iterator<Item = &'static [u8]> {
+    NAMES.split(|&byte| byte == b'\n')
+}
+
+pub(crate) fn well_known_symbol_name(index: u32) -> &'static [u8] {
+    names().nth(ATOM_COUNT + index as usize).unwrap_or_default()
+}
+
+impl Vm {
+    pub(crate) fn lay_out_static_keys(self) {
+        for unit in 0..=u8::MAX {
+            self.lay_out_string(JsString::character(unit).address(), &[unit]);
+        }
+        let mut address = memory::ATOMS;
+        for text in names().take(ATOM_COUNT) {
+            self.lay_out_string(address, text);
+            address += cell_size(text.len());
+        }
+        for index in 0..atoms::SYMBOLS.len() as u32 {
+            self.store(Symbol::well_known(index).address(), kind::SYMBOL);
+        }
+    }
+
+    #[inline(always)]
+    fn lay_out_string(self, cell: u32, text: &[u8]) {
+        self.store(cell, cell::KIND_STRING);
+        self.set_flags(cell, INTERNED);
+        self.store(cell + LENGTH, [text.len() as u32, cell + INLINE, View::Narrow(text).hash()]);
+        self.slice(cell + INLINE, text.len() as u32).copy_from_slice(text);
+    }
+
+    /// The place in the table of a string with this hash. The base differs from run to run.
+    fn table_hash(self, hash: u32) -> u32 {
+        mix(u64::from(hash) ^ self.0.addr() as u64)
+    }
+
+    fn table_hash_of(self, cell: u32) -> u32 {
+        self.table_hash(self.load(cell + HASH))
+    }
+
+    /// Many programs never need the table, so it is filled on first use.
+    #[cold]
+    fn intern_static_strings(self) {
+        for (mut cell, end) in
+            [(memory::ATOMS, ATOMS_END), (self.load(program::STRINGS), self.load(program::STRINGS_END))]
+        {
+            while cell < end {
+                self.state().interned.insert(self.table_hash_of(cell), cell);
+                let string = JsString::at(cell);
+                cell += cell_size(string.len(self) << u32::from(string.is_wide(self)));
+            }
+        }
+    }
+
+    fn find_interned(self, view: View, hash: u32) -> Option<JsString> {
+        if let (1, Some(unit @ ..256)) = (view.len(), view.get(0)) {
+            return Some(JsString::character(unit as u8));
+        }
+        if self.state().interned.is_empty() {
+            self.intern_static_strings();
+        }
+        let found =
+            self.state().interned.find(self.table_hash(hash), |cell| JsString::at(cell).flat_view(self) == view);
+        found.map(JsString::at)
+    }
+
+    fn add_interned(self, string: JsString, hash: u32) -> JsString {
+        let cell = string.address();
+        self.set_flags(cell, self.flags(cell) | INTERNED);
+        self.store(cell + HASH, hash);
+        self.state().interned.insert(self.table_hash(hash), cell);
+        self.state().young_interned.push(cell);
+        string
+    }
+
+    /// The one interned string with the same contents.
+    #[inline]
+    pub fn intern(self, string: JsString) -> Result<JsString> {
+        if string.is_interned(self) { Ok(string) } else { self.intern_slowly(string) }
+    }
+
+    fn intern_slowly(self, string: JsString) -> Result<JsString> {
+        let (view, hash, cell) = (self.view(string)?, self.string_hash(string)?, string.address());
+        if self.flags(cell) & INDIRECT != 0 {
+            if self.load::<u32>(cell + RIGHT) == 0 {
+                self.store(cell + RIGHT, self.intern_view(view)?);
+                self.barrier(cell);
+            }
+            return Ok(self.load(cell + RIGHT));
+        }
+        match self.find_interned(view, hash) {
+            Some(interned) => Ok(interned),
+            None if string.is_wide(self) && view.fits_narrow() => self.intern_view(view),
+            None => Ok(self.add_interned(string, hash)),
+        }
+    }
+
+    /// Allocates only if there is no such interned string yet.
+    pub fn intern_view(self, view: View) -> Result<JsString> {
+        let hash = view.hash();
+        match self.find_interned(view, hash) {
+            Some(interned) => Ok(interned),
+            None => Ok(self.add_interned(self.string_from(view)?, hash)),
+        }
+    }
+
+    pub(crate) fn sweep_interned(self, major: bool) {
+        while let Some(cell) = self.state().young_interned.pop() {
+            if !major && !self.is_marked(cell) {
+                self.state().interned.remove(self.table_hash_of(cell), cell);
+            }
+        }
+        if major {
+            let mut interned = core::mem::take(&mut self.state().interned);
+            interned.retain(&mut |cell| self.is_marked(cell));
+            self.state().interned = interned;
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Strings: flat ones, slices of them, and ropes.
+
+mod builder;
+mod intern;
+mod rope;
+mod view;
+
+use porf_abi::layout::cell;
+use porf_abi::layout::string::{DATA, HASH, INLINE, INTERNED, LENGTH, MAX_LENGTH, TWO_BYTE};
+use porf_abi::memory::{CHARACTER_SIZE, CHARACTERS};
+
+pub use self::builder::StringBuilder;
+pub(crate) use self::intern::well_known_symbol_name;
+pub use self::view::{View, is_whitespace};
+use crate::{JsString, Result, Vm, atom};
+
+/// The cell holds two references in place of code units. A rope has its halves there; anything else has the cell
+/// that owns its code units, and then the equal interned string if that is known.
+pub(crate) const INDIRECT: u16 = 4;
+pub(crate) const LEFT: u32 = INLINE;
+pub(crate) const RIGHT: u32 = INLINE + 4;
+const INDIRECT_SIZE: u32 = 32;
+
+/// Shorter strings are copied, not shared.
+const MIN_SHARED: usize = 24;
+
+impl JsString {
+    pub const EMPTY: Self = atom::empty.string();
+
+    #[inline]
+    pub const fn character(unit: u8) -> Self {
+        Self::at(CHARACTERS + CHARACTER_SIZE * unit as u32)
+    }
+
+    /// In code units.
+    #[inline]
+    pub fn len(self, vm: Vm) -> usize {
+        vm.load::<u32>(self.address() + LENGTH) as usize
+    }
+
+    #[inline]
+    pub fn is_empty(self, vm: Vm) -> bool {
+        self.len(vm) == 0
+    }
+
+    #[inline]
+    pub fn is_wide(self, vm: Vm) -> bool {
+        vm.flags(self.address()) & TWO_BYTE != 0
+    }
+
+    #[inline]
+    pub fn is_interned(self, vm: Vm) -> bool {
+        vm.flags(self.address()) & INTERNED != 0
+    }
+
+    /// 0 in a rope.
+    #[inline]
+    pub(crate) fn data(self, vm: Vm) -> u32 {
+        vm.load(self.address() + DATA)
+    }
+
+    /// The string must not be a rope.
+    #[inline]
+    pub(crate) fn flat_view<'a>(self, vm: Vm) -> View<'a> {
+        let (data, length) = (self.data(vm), self.len(vm) as u32);
+        if self.is_wide(vm) { View::Wide(vm.slice(data, length)) } else { View::Narrow(vm.slice(data, length)) }
+    }
+
+    /// The cell that holds the code units of a string that is not a rope.
+    fn owner(self, vm: Vm) -> Self {
+        if vm.flags(self.address()) & INDIRECT == 0 { self } else { vm.load(self.address() + LEFT) }
+    }
+
+    /// Overwrites code units of a string that is being made. If it is narrow, `source` must fit.
+    fn fill(self, vm: Vm, start: usize, source: View) {
+        let (data, start, count) = (self.data(vm), start as u32, source.len() as u32);
+        match (self.is_wide(vm), source) {
+            (false, View::Narrow(units)) => vm.slice(data + start, count).copy_from_slice(units),
+            (true, View::Wide(units)) => vm.slice(data + 2 * start, count).copy_from_slice(units),
+            (false, View::Wide(units)) => {
+                vm.slice(data + start, count).iter_mut().zip(units).for_each(|(to, &unit)| *to = unit as u8);
+            }
+            (true, View::Narrow(units)) => {
+                vm.slice(data + 2 * start, count).iter_mut().zip(units).for_each(|(to, &unit)| *to = u16::from(unit));
+            }
+        }
+    }
+}
+
+impl Vm {
+    /// Throws a RangeError if no string can be this long.
+    #[inline]
+    pub fn check_string_length(self, length: usize) -> Result<()> {
+        if length > MAX_LENGTH as usize { Err(self.range_error("Invalid string length")) } else { Ok(()) }
+    }
+
+    fn new_flat(self, length: usize, wide: bool) -> Result<JsString> {
+        self.check_string_length(length)?;
+        let cell = self.allocate(cell::KIND_STRING, INLINE + ((length as u32) << u32::from(wide)))?;
+        self.set_flags(cell, if wide { TWO_BYTE } else { 0 });
+        self.store(cell + LENGTH, [length as u32, cell + INLINE]);
+        Ok(JsString::at(cell))
+    }
+
+    fn new_indirect(self, length: usize, wide: bool, data: u32, references: [u32; 2]) -> Result<JsString> {
+        let cell = self.allocate(cell::KIND_STRING, INDIRECT_SIZE)?;
+        self.set_flags(cell, if wide { INDIRECT | TWO_BYTE } else { INDIRECT });
+        self.store(cell + LENGTH, [length as u32, data]);
+        self.store(cell + LEFT, references);
+        Ok(JsString::at(cell))
+    }
+
+    /// A string of zeroes, and its code units to fill in before it is used.
+    pub fn new_narrow<'a>(self, length: usize) -> Result<(JsString, &'a mut [u8])> {
+        self.new_flat(length, false).map(|string| (string, self.slice(string.data(self), length as u32)))
+    }
+
+    /// A string of zeroes, and its code units to fill in before it is used.
+    pub fn new_wide<'a>(self, length: usize) -> Result<(JsString, &'a mut [u16])> {
+        self.new_flat(length, true).map(|string| (string, self.slice(string.data(self), length as u32)))
+    }
+
+    pub fn string(self, text: &str) -> Result<JsString> {
+        if text.is_ascii() {
+            return self.latin1(text.as_bytes());
+        }
+        let mut builder = StringBuilder::new(self);
+        builder.push_str(text)?;
+        builder.finish()
+    }
+
+    pub fn latin1(self, units: &[u8]) -> Result<JsString> {
+        self.string_from(View::Narrow(units))
+    }
+
+    /// Copies the code units, into a narrow string if they fit.
+    pub fn string_from(self, view: View) -> Result<JsString> {
+        match (view.len(), view.get(0)) {
+            (0, _) => Ok(JsString::EMPTY),
+            (1, Some(unit @ ..256)) => Ok(JsString::character(unit as u8)),
+            (length, _) => self.new_flat(length, !view.fits_narrow()).inspect(|string| string.fill(self, 0, view)),
+        }
+    }
+
+    #[inline]
+    pub fn code_unit_string(self, unit: u16) -> Result<JsString> {
+        u8::try_from(unit).map(JsString::character).or_else(|_| self.string_from(View::Wide(&[unit])))
+    }
+
+    /// The code units; a rope is flattened first.
+    #[inline]
+    pub fn view<'a>(self, string: JsString) -> Result<View<'a>> {
+        if string.data(self) == 0 {
+            self.flatten(string)?;
+        }
+        Ok(string.flat_view(self))
+    }
+
+    /// The range must lie within the string. It takes constant time, once the string is flat.
+    pub fn substring(self, string: JsString, start: usize, end: usize) -> Result<JsString> {
+        if end - start == string.len(self) {
+            return Ok(string);
+        }
+        let part = self.view(string)?.slice(start..end);
+        if part.len() < MIN_SHARED {
+            return self.string_from(part);
+        }
+        let wide = string.is_wide(self);
+        let data = string.data(self) + ((start as u32) << u32::from(wide));
+        self.new_indirect(part.len(), wide, data, [string.owner(self).address(), 0])
+    }
+
+    #[inline]
+    pub fn strings_equal(self, left: JsString, right: JsString) -> Result<bool> {
+        let both_interned = self.flags(left.address()) & self.flags(right.address()) & INTERNED != 0;
+        if left == right || both_interned || left.len(self) != right.len(self) {
+            return Ok(left == right);
+        }
+        self.contents_equal(left, right)
+    }
+
+    fn contents_equal(self, left: JsString, right: JsString) -> Result<bool> {
+        Ok(self.view(left)? == self.view(right)?)
+    }
+
+    /// The hash of the contents, which is computed once.
+    pub fn string_hash(self, string: JsString) -> Result<u32> {
+        if self.load::<u32>(string.address() + HASH) == 0 {
+            self.store(string.address() + HASH, self.view(string)?.hash());
+        }
+        Ok(self.load(string.address() + HASH))
+    }
+}

@@ -1,0 +1,283 @@
+//! Typed array cells, and their elements.
+
+use porf_abi::layout::ElementKind;
+use porf_abi::layout::typed_array::{DATA, LENGTH, WRITABLE_LENGTH};
+
+use crate::heap::kind;
+use crate::number::wrap_to_int32;
+use crate::object::Layout;
+use crate::{Buffer, Class, Gc, Object, Prototype, Result, Value, Values, Vm, float16};
+
+/// The cell's `Gc<Buffer>`; or, for a small array whose buffer nobody has asked for, a cell of bytes.
+pub(crate) const STORE: u32 = 32;
+pub(crate) const NEXT_VIEW: u32 = 36;
+/// `u64`
+const BYTE_OFFSET: u32 = 40;
+/// The length that it has whenever it is in bounds, or [`TRACKING`].
+const FIXED_LENGTH: u32 = 48;
+/// `bool`
+const OUT_OF_BOUNDS: u32 = 52;
+const SIZE: u32 = 64;
+
+const TRACKING: u32 = u32::MAX;
+pub const MAX_TYPED_LENGTH: u64 = i32::MAX as u64;
+const MAX_BYTES_IN_CELL: u64 = 2032;
+const BYTES: u32 = 16;
+
+/// Different element kinds never share a shape.
+pub(crate) const fn layout(kind: ElementKind) -> Layout {
+    Layout { slots: kind as u8, ..Layout::new(Class::TypedArray, 0, 0) }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct TypedArray(pub(crate) Object);
+
+impl From<TypedArray> for Value {
+    fn from(array: TypedArray) -> Self {
+        array.0.into()
+    }
+}
+
+impl Value {
+    #[inline]
+    pub fn as_typed_array(self, vm: Vm) -> Option<TypedArray> {
+        self.of_class(vm, Class::TypedArray).map(TypedArray)
+    }
+}
+
+impl TypedArray {
+    #[inline]
+    pub fn object(self) -> Object {
+        self.0
+    }
+
+    #[inline]
+    fn field<T: Copy>(self, vm: Vm, offset: u32) -> T {
+        vm.load(self.0.address() + offset)
+    }
+
+    #[inline]
+    pub fn kind(self, vm: Vm) -> ElementKind {
+        self.field(vm, porf_abi::layout::cell::FLAGS)
+    }
+
+    /// In elements; 0 if it is out of bounds.
+    #[inline]
+    pub fn len(self, vm: Vm) -> usize {
+        self.field::<u32>(vm, LENGTH) as usize
+    }
+
+    /// The address of element 0: aligned, and never null. Unless the array is an argument of the running built-in,
+    /// keep it in use for as long as this is; see [`core::hint::black_box`].
+    #[inline]
+    pub fn data(self, vm: Vm) -> *mut u8 {
+        core::ptr::with_exposed_provenance_mut(self.field::<u64>(vm, DATA) as usize)
+    }
+
+    /// As it was made, even if it is out of bounds.
+    pub fn byte_offset(self, vm: Vm) -> usize {
+        self.field::<u64>(vm, BYTE_OFFSET) as usize
+    }
+
+    /// True as well if its buffer is detached.
+    #[inline]
+    pub fn is_out_of_bounds(self, vm: Vm) -> bool {
+        self.field(vm, OUT_OF_BOUNDS)
+    }
+
+    pub fn is_length_tracking(self, vm: Vm) -> bool {
+        self.field::<u32>(vm, FIXED_LENGTH) == TRACKING
+    }
+
+    /// IsTypedArrayFixedLength.
+    pub fn is_fixed_length(self, vm: Vm) -> bool {
+        let may_shrink = |buffer: Gc<Buffer>| buffer.get(vm).max_byte_length().is_some() && !buffer.get(vm).is_shared();
+        !self.is_length_tracking(vm) && !self.existing_buffer(vm).is_some_and(may_shrink)
+    }
+
+    /// Throws a TypeError if the elements are a `&[T]` of the host's. Call it before writing through [`Self::data`].
+    pub fn require_writable(self, vm: Vm) -> Result<()> {
+        if self.field::<u32>(vm, WRITABLE_LENGTH) as usize == self.len(vm) {
+            return Ok(());
+        }
+        Err(vm.type_error("Cannot write to a typed array that the host has lent as read-only"))
+    }
+
+    fn existing_buffer(self, vm: Vm) -> Option<Gc<Buffer>> {
+        let store: Values = self.field(vm, STORE);
+        (vm.kind(store.address()) == kind::PAYLOAD).then(|| Gc::from_value(store.into()))
+    }
+
+    pub fn buffer(self, vm: Vm) -> Result<Gc<Buffer>> {
+        if let Some(buffer) = self.existing_buffer(vm) {
+            return Ok(buffer);
+        }
+        let buffer =
+            vm.buffer_in_cell(self.field(vm, STORE), self.data(vm), self.len(vm) * self.kind(vm).size() as usize)?;
+        self.attach(vm, buffer);
+        Ok(buffer)
+    }
+
+    fn attach(self, vm: Vm, buffer: Gc<Buffer>) {
+        vm.store(self.0.address() + STORE, buffer.address());
+        vm.barrier(self.0.address());
+        vm.add_view(buffer, self);
+        self.update(vm, buffer.get(vm));
+    }
+
+    pub(crate) fn next_view(self, vm: Vm) -> Option<Self> {
+        self.field(vm, NEXT_VIEW)
+    }
+
+    pub(crate) fn update(self, vm: Vm, buffer: &Buffer) {
+        let room = buffer.byte_length().checked_sub(self.byte_offset(vm)).filter(|_| !buffer.is_detached());
+        let room = room.map(|bytes| (bytes / self.kind(vm).size() as usize).min(MAX_TYPED_LENGTH as usize) as u32);
+        let length = match self.field(vm, FIXED_LENGTH) {
+            TRACKING => room,
+            fixed => room.filter(|&room| room >= fixed).map(|_| fixed),
+        };
+        let data = buffer.data().wrapping_add(length.map_or(0, |_| self.byte_offset(vm)));
+        self.point_at(vm, data, length.unwrap_or(0), !buffer.is_read_only());
+        vm.store(self.0.address() + OUT_OF_BOUNDS, length.is_none());
+    }
+
+    fn point_at(self, vm: Vm, data: *mut u8, length: u32, writable: bool) {
+        vm.store(self.0.address() + DATA, data.expose_provenance() as u64);
+        vm.store(self.0.address() + LENGTH, length);
+        vm.store(self.0.address() + WRITABLE_LENGTH, if writable { length } else { 0 });
+    }
+
+    /// TypedArrayGetElement; `None` past the end.
+    #[inline]
+    pub fn get(self, vm: Vm, index: usize) -> Result<Option<Value>> {
+        if index >= self.len(vm) {
+            return Ok(None);
+        }
+        let kind = self.kind(vm);
+        // SAFETY: the element is in bounds.
+        unsafe { vm.read_element(kind, self.data(vm).add(index * kind.size() as usize)) }.map(Some)
+    }
+
+    /// TypedArraySetElement: it converts the value, and stores it if the index is then valid. Gives false if the array
+    /// is read-only.
+    #[inline]
+    pub fn set(self, vm: Vm, index: usize, value: Value) -> Result<bool> {
+        let kind = self.kind(vm);
+        let bits = vm.element_bits(kind, value)?;
+        if index >= self.field::<u32>(vm, WRITABLE_LENGTH) as usize {
+            return Ok(index >= self.len(vm));
+        }
+        // SAFETY: the element is in bounds and writable.
+        unsafe { write_element(kind, self.data(vm).add(index * kind.size() as usize), bits) };
+        Ok(true)
+    }
+}
+
+/// Stores the low bits that [`Vm::element_bits`] gave.
+///
+/// # Safety
+///
+/// `at` can be written for the size of the element. It need not be aligned.
+#[inline]
+pub unsafe fn write_element(kind: ElementKind, at: *mut u8, bits: u64) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        match kind.size() {
+            1 => at.write(bits as u8),
+            2 => at.cast::<u16>().write_unaligned(bits as u16),
+            4 => at.cast::<u32>().write_unaligned(bits as u32),
+            _ => at.cast::<u64>().write_unaligned(bits),
+        }
+    }
+}
+
+impl Vm {
+    /// RawBytesToNumeric, in the machine's byte order.
+    ///
+    /// # Safety
+    ///
+    /// `at` can be read for the size of the element. It need not be aligned.
+    pub unsafe fn read_element(self, kind: ElementKind, at: *const u8) -> Result {
+        use ElementKind::*;
+        // SAFETY: the caller's promise.
+        Ok(unsafe {
+            match kind {
+                Uint8 | Uint8Clamped => at.read().into(),
+                Int8 => Value::int(at.cast::<i8>().read().into()),
+                Uint16 => at.cast::<u16>().read_unaligned().into(),
+                Int16 => Value::int(at.cast::<i16>().read_unaligned().into()),
+                Uint32 => at.cast::<u32>().read_unaligned().into(),
+                Int32 => at.cast::<i32>().read_unaligned().into(),
+                Float16 => float16::to_f64(at.cast::<u16>().read_unaligned()).into(),
+                Float32 => f64::from(at.cast::<f32>().read_unaligned()).into(),
+                Float64 => at.cast::<f64>().read_unaligned().into(),
+                BigUint64 => self.bigint_from(false, at.cast::<u64>().read_unaligned())?.into(),
+                BigInt64 => {
+                    let integer = at.cast::<i64>().read_unaligned();
+                    self.bigint_from(integer < 0, integer.unsigned_abs())?.into()
+                }
+            }
+        })
+    }
+
+    /// ToNumber or ToBigInt, then NumericToRawBytes, as the low bits of the result.
+    pub fn element_bits(self, kind: ElementKind, value: Value) -> Result<u64> {
+        use ElementKind::*;
+        if matches!(kind, BigInt64 | BigUint64) {
+            return Ok(self.to_bigint(value)?.wrap_to_u64(self));
+        }
+        let number = self.to_number(value)?;
+        Ok(match kind {
+            // Adding 2^52 rounds to the nearest even integer.
+            Uint8Clamped => ((number.clamp(0.0, 255.0) + 4_503_599_627_370_496.0) - 4_503_599_627_370_496.0) as u64,
+            Float16 => float16::from_f64(number).into(),
+            Float32 => (number as f32).to_bits().into(),
+            Float64 => number.to_bits(),
+            _ => wrap_to_int32(number) as u64,
+        })
+    }
+
+    fn blank_typed_array(self, kind: ElementKind, prototype: Prototype, length: u32) -> Result<TypedArray> {
+        let object = self.allocate_object(self.root_shape(layout(kind), prototype)?, SIZE)?;
+        self.store(object.address() + porf_abi::layout::cell::FLAGS, kind);
+        self.store(object.address() + FIXED_LENGTH, length);
+        Ok(TypedArray(object))
+    }
+
+    fn typed_length(self, length: u64) -> Result<u32> {
+        if length <= MAX_TYPED_LENGTH {
+            return Ok(length as u32);
+        }
+        Err(self.error(crate::Intrinsic::RangeError, "Invalid typed array length: {}", &[length.into()]))
+    }
+
+    /// A typed array of zeroes, with a buffer of its own.
+    pub fn new_typed_array(self, kind: ElementKind, prototype: Prototype, length: u64) -> Result<TypedArray> {
+        let bytes = u64::from(self.typed_length(length)?) * u64::from(kind.size());
+        if bytes > MAX_BYTES_IN_CELL {
+            return self.new_view(kind, prototype, self.new_buffer(bytes, None, false)?, 0, Some(length));
+        }
+        let store = self.allocate(kind::BYTES, BYTES + bytes as u32)?;
+        let array = self.blank_typed_array(kind, prototype, length as u32)?;
+        self.store(array.0.address() + STORE, store);
+        array.point_at(self, self.pointer(store + BYTES), length as u32, true);
+        Ok(array)
+    }
+
+    /// A view of a buffer from an aligned offset on. Without a length, it tracks that of the buffer.
+    pub fn new_view(
+        self,
+        kind: ElementKind,
+        prototype: Prototype,
+        buffer: Gc<Buffer>,
+        byte_offset: u64,
+        length: Option<u64>,
+    ) -> Result<TypedArray> {
+        let array =
+            self.blank_typed_array(kind, prototype, length.map_or(Ok(TRACKING), |length| self.typed_length(length))?)?;
+        self.store(array.0.address() + BYTE_OFFSET, byte_offset);
+        array.attach(self, buffer);
+        Ok(array)
+    }
+}
