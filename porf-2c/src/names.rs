@@ -97,7 +97,11 @@ impl<'a> Names<'a> {
 
     /// An identifier like `name` that is new in `scope` and hides nothing outside it.
     pub fn declare(&self, name: &str, scope: &mut Scope) -> String {
-        let base = self.identifier(name);
+        let mut base = self.identifier(name);
+        // Not a number, which would depend on how many functions share the name.
+        if self.file_scope.0.contains_key(&base) {
+            base.push('_');
+        }
         let mut suffix = scope.0.get(&base).copied().unwrap_or(1);
         let mut candidate = base.clone();
         while scope.0.contains_key(&candidate)

@@ -211,8 +211,8 @@ impl Program<'_> {
         }
 
         let mut definitions = String::new();
-        let mut define = |linkage: &str, code: &Code| {
-            definitions += linkage;
+        let mut define = |opening: &str, code: &Code| {
+            definitions += opening;
             code.write(|index| &names[&index], &mut definitions);
             uses.extend(&code.uses);
         };
@@ -222,7 +222,9 @@ impl Program<'_> {
         }
         plan.residents.iter().filter_map(|index| self.interface.exports.get(index)).for_each(|code| define("", code));
         for index in &plan.defined {
-            define(if shared.contains(index) { "" } else { "static " }, &self.functions[index].code);
+            let origin = context.hints.functions[*index as usize].lines.first();
+            let origin = origin.map(|origin| function::line_directive(context, origin)).unwrap_or_default();
+            define(&(origin + if shared.contains(index) { "" } else { "static " }), &self.functions[index].code);
         }
 
         let parts = [TYPES, PRELUDE, &self.declarations(&uses), &prototypes, definitions.trim_end()];

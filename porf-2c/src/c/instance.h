@@ -55,8 +55,5 @@ wasm_context* wasm_guard_switch(wasm_context* context);
 #endif
 
 // Ends the innermost call of an export with this status. An imported function may call it.
-static inline void wasm_trap(wasm_context* context, wasm_status status) {
-  context->status = status;
-  longjmp(*context->handler, 1);
-}
+#define wasm_trap(context, reason) ((context)->status = (reason), longjmp(*(context)->handler, 1))
 #endif

@@ -69,7 +69,9 @@ EXTREMUM(f32_max, f32, >, &, i32_reinterpret_f32, f32_reinterpret_i32)
 EXTREMUM(f64_max, f64, >, &, i64_reinterpret_f64, f64_reinterpret_i64)
 
 #define SATURATE(name, Result, To, From, low, high, limit) \
-  HELPER Result name(From x) { return LIKELY(x > (From)low && x < (From)limit) ? (To)x : x > 0 ? high : x < 0 ? low : 0; }
+  HELPER Result name(From x) { \
+    return LIKELY(x > (From)low && x < (From)limit) ? (To)x : x > 0 ? high : x < 0 ? low : 0; \
+  }
 SATURATE(i32_trunc_sat_f32_s, u32, i32, f32, INT32_MIN, INT32_MAX, 2147483648.0)
 SATURATE(i32_trunc_sat_f64_s, u32, i32, f64, INT32_MIN, INT32_MAX, 2147483648.0)
 SATURATE(i32_trunc_sat_f32_u, u32, u32, f32, 0, UINT32_MAX, 4294967296.0)

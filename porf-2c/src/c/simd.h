@@ -60,6 +60,13 @@ HELPER v128 v128_const(u64 low, u64 high) { v128 r = {low, high}; return r; }
 #define SPLAT(name, T, Scalar) HELPER v128 name(Scalar value) { BUILD(T, V128_ZERO, V128_ZERO, value) }
 #endif
 
+// Adding to zero is the form that gcc knows best, but would change some floats.
+#ifdef GNU_C
+#define INTEGER_SPLAT(name, T, Scalar) HELPER v128 name(Scalar value) { return (v128)((VECTOR_OF(T)){0} + (T)value); }
+#else
+#define INTEGER_SPLAT SPLAT
+#endif
+
 #ifdef GNU_C
 #define REPLACE(name, T, Scalar) \
   HELPER v128 name(u32 at, v128 a, Scalar value) { VECTOR_OF(T) r = (VECTOR_OF(T))a; r[at] = (T)value; return (v128)r; }
@@ -72,7 +79,9 @@ HELPER v128 v128_const(u64 low, u64 high) { v128 r = {low, high}; return r; }
 
 // The lanes of a shuffle come as one list in parentheses.
 #define UNWRAP(...) __VA_ARGS__
-HELPER v128 shuffle_lanes(const u8* from, v128 a, v128 b) { BUILD(u8, a, b, (from[i] < 16 ? x.u8 : y.u8)[from[i] % 16]) }
+HELPER v128 shuffle_lanes(const u8* from, v128 a, v128 b) {
+  BUILD(u8, a, b, (from[i] < 16 ? x.u8 : y.u8)[from[i] % 16])
+}
 #if defined(GNU_C) && !defined(__clang__)
 #define i8x16_shuffle(from, a, b) \
   ((v128)__builtin_shuffle((VECTOR_OF(u8))(a), (VECTOR_OF(u8))(b), (VECTOR_OF(u8)){UNWRAP from}))
@@ -93,8 +102,15 @@ HELPER u32 v128_any_true(v128 a) { v128_lanes x; x.all = a; return (x.u64[0] | x
 
 #define ALL_TRUE(name, equal) HELPER u32 name(v128 a) { return !v128_any_true(equal(a, V128_ZERO)); }
 #define NEGATION(name, subtract) HELPER v128 name(v128 a) { return subtract(V128_ZERO, a); }
-#define ABSOLUTE(name, negate, less) HELPER v128 name(v128 a) { return v128_bitselect(negate(a), a, less(a, V128_ZERO)); }
+#define ABSOLUTE(name, negate, less) \
+  HELPER v128 name(v128 a) { return v128_bitselect(negate(a), a, less(a, V128_ZERO)); }
 #define CHOICE(name, b_beats_a) HELPER v128 name(v128 a, v128 b) { return v128_bitselect(b, a, b_beats_a(b, a)); }
+#define SATURATED_SUM(name, add, less) \
+  HELPER v128 name(v128 a, v128 b) { return v128_or(add(a, b), less(add(a, b), a)); }
+#define SATURATED_DIFFERENCE(name, subtract, less) \
+  HELPER v128 name(v128 a, v128 b) { return v128_andnot(subtract(a, b), less(a, b)); }
+#define AVERAGE(name, subtract, shift) \
+  HELPER v128 name(v128 a, v128 b) { return subtract(v128_or(a, b), shift(v128_xor(a, b), 1)); }
 #define BITMASK(name, T) \
   HELPER u32 name(v128 a) { \
     v128_lanes x; \
@@ -103,15 +119,33 @@ HELPER u32 v128_any_true(v128 a) { v128_lanes x; x.all = a; return (x.u64[0] | x
     for (u32 i = 0; i < 16 / sizeof(T); i++) mask |= (u32)(x.T[i] < 0) << i; \
     return mask; \
   }
-#define EXTENDED_PRODUCT(name, multiply, extend) HELPER v128 name(v128 a, v128 b) { return multiply(extend(a), extend(b)); }
+#define EXTENDED_PRODUCT(name, multiply, extend) \
+  HELPER v128 name(v128 a, v128 b) { return multiply(extend(a), extend(b)); }
 #define FLOAT_EXTREMUM(name, beats, equal, merge, add) \
   HELPER v128 name(v128 a, v128 b) { \
     v128 tie = v128_bitselect(merge(a, b), add(a, b), equal(a, b)); \
     return v128_bitselect(a, v128_bitselect(b, tie, beats(b, a)), beats(a, b)); \
   }
+
+// Compilers do not find these single instructions in a loop.
+#if defined(GNU_C) && defined(__SSE2__)
+#define SSE2_FROM_TWO(name, Operand, builtin, T, lane) \
+  HELPER v128 name(v128 a, v128 b) { \
+    return (v128)__builtin_ia32_##builtin((VECTOR_OF(Operand))a, (VECTOR_OF(Operand))b); \
+  }
+#else
+#define SSE2_FROM_TWO(name, Operand, builtin, T, lane) FROM_TWO(name, T, lane)
+#endif
+#if defined(GNU_C) && defined(__SSE2__)
+#define SSE2_BITMASK(name, T, Operand, builtin, operand) \
+  HELPER u32 name(v128 a) { return __builtin_ia32_##builtin((VECTOR_OF(Operand))operand); }
+#else
+#define SSE2_BITMASK(name, T, Operand, builtin, operand) BITMASK(name, T)
+#endif
+
 HELPER i32 clamp_lane(i32 x, i32 low, i32 high) { return x < low ? low : x > high ? high : x; }
 
-SPLAT(i8x16_splat, u8, u32)
+INTEGER_SPLAT(i8x16_splat, u8, u32)
 REPLACE(i8x16_replace_lane, u8, u32)
 EXTRACT(i8x16_extract_lane_s, i8, u32)
 EXTRACT(i8x16_extract_lane_u, u8, u32)
@@ -133,21 +167,23 @@ SHIFT(i8x16_shr_u, u8, >>)
 NEGATION(i8x16_neg, i8x16_sub)
 ABSOLUTE(i8x16_abs, i8x16_neg, i8x16_lt_s)
 ALL_TRUE(i8x16_all_true, i8x16_eq)
-BITMASK(i8x16_bitmask, i8)
+SSE2_BITMASK(i8x16_bitmask, i8, char, pmovmskb128, a)
 CHOICE(i8x16_min_s, i8x16_lt_s)
 CHOICE(i8x16_max_s, i8x16_gt_s)
 CHOICE(i8x16_min_u, i8x16_lt_u)
 CHOICE(i8x16_max_u, i8x16_gt_u)
 FROM_TWO(i8x16_add_sat_s, i8, clamp_lane(x.i8[i] + y.i8[i], INT8_MIN, INT8_MAX))
 FROM_TWO(i8x16_sub_sat_s, i8, clamp_lane(x.i8[i] - y.i8[i], INT8_MIN, INT8_MAX))
-FROM_TWO(i8x16_narrow_i16x8_s, i8, clamp_lane(i < 8 ? x.i16[i % 8] : y.i16[i % 8], INT8_MIN, INT8_MAX))
-FROM_TWO(i8x16_add_sat_u, u8, clamp_lane(x.u8[i] + y.u8[i], 0, UINT8_MAX))
-FROM_TWO(i8x16_sub_sat_u, u8, clamp_lane(x.u8[i] - y.u8[i], 0, UINT8_MAX))
-FROM_TWO(i8x16_narrow_i16x8_u, u8, clamp_lane(i < 8 ? x.i16[i % 8] : y.i16[i % 8], 0, UINT8_MAX))
-FROM_TWO(i8x16_avgr_u, u8, (x.u8[i] + y.u8[i] + 1) >> 1)
+SSE2_FROM_TWO(i8x16_narrow_i16x8_s, i16, packsswb128, i8,
+  clamp_lane(i < 8 ? x.i16[i % 8] : y.i16[i % 8], INT8_MIN, INT8_MAX))
+SATURATED_SUM(i8x16_add_sat_u, i8x16_add, i8x16_lt_u)
+SATURATED_DIFFERENCE(i8x16_sub_sat_u, i8x16_sub, i8x16_lt_u)
+SSE2_FROM_TWO(i8x16_narrow_i16x8_u, i16, packuswb128, u8,
+  clamp_lane(i < 8 ? x.i16[i % 8] : y.i16[i % 8], 0, UINT8_MAX))
+AVERAGE(i8x16_avgr_u, i8x16_sub, i8x16_shr_u)
 FROM_ONE(i8x16_popcnt, u8, i32_popcnt(x.u8[i]))
 
-SPLAT(i16x8_splat, u16, u32)
+INTEGER_SPLAT(i16x8_splat, u16, u32)
 REPLACE(i16x8_replace_lane, u16, u32)
 EXTRACT(i16x8_extract_lane_s, i16, u32)
 EXTRACT(i16x8_extract_lane_u, u16, u32)
@@ -170,18 +206,19 @@ SHIFT(i16x8_shr_u, u16, >>)
 NEGATION(i16x8_neg, i16x8_sub)
 ABSOLUTE(i16x8_abs, i16x8_neg, i16x8_lt_s)
 ALL_TRUE(i16x8_all_true, i16x8_eq)
-BITMASK(i16x8_bitmask, i16)
+SSE2_BITMASK(i16x8_bitmask, i16, char, pmovmskb128, i8x16_narrow_i16x8_s(a, V128_ZERO))
 CHOICE(i16x8_min_s, i16x8_lt_s)
 CHOICE(i16x8_max_s, i16x8_gt_s)
 CHOICE(i16x8_min_u, i16x8_lt_u)
 CHOICE(i16x8_max_u, i16x8_gt_u)
 FROM_TWO(i16x8_add_sat_s, i16, clamp_lane(x.i16[i] + y.i16[i], INT16_MIN, INT16_MAX))
 FROM_TWO(i16x8_sub_sat_s, i16, clamp_lane(x.i16[i] - y.i16[i], INT16_MIN, INT16_MAX))
-FROM_TWO(i16x8_narrow_i32x4_s, i16, clamp_lane(i < 4 ? x.i32[i % 4] : y.i32[i % 4], INT16_MIN, INT16_MAX))
-FROM_TWO(i16x8_add_sat_u, u16, clamp_lane(x.u16[i] + y.u16[i], 0, UINT16_MAX))
-FROM_TWO(i16x8_sub_sat_u, u16, clamp_lane(x.u16[i] - y.u16[i], 0, UINT16_MAX))
+SSE2_FROM_TWO(i16x8_narrow_i32x4_s, i32, packssdw128, i16,
+  clamp_lane(i < 4 ? x.i32[i % 4] : y.i32[i % 4], INT16_MIN, INT16_MAX))
+SATURATED_SUM(i16x8_add_sat_u, i16x8_add, i16x8_lt_u)
+SATURATED_DIFFERENCE(i16x8_sub_sat_u, i16x8_sub, i16x8_lt_u)
 FROM_TWO(i16x8_narrow_i32x4_u, u16, clamp_lane(i < 4 ? x.i32[i % 4] : y.i32[i % 4], 0, UINT16_MAX))
-FROM_TWO(i16x8_avgr_u, u16, (x.u16[i] + y.u16[i] + 1) >> 1)
+AVERAGE(i16x8_avgr_u, i16x8_sub, i16x8_shr_u)
 FROM_ONE(i16x8_extend_low_i8x16_s, i16, x.i8[i])
 EXTENDED_PRODUCT(i16x8_extmul_low_i8x16_s, i16x8_mul, i16x8_extend_low_i8x16_s)
 FROM_ONE(i16x8_extend_high_i8x16_s, i16, x.i8[i + 8])
@@ -194,7 +231,7 @@ EXTENDED_PRODUCT(i16x8_extmul_high_i8x16_u, i16x8_mul, i16x8_extend_high_i8x16_u
 FROM_ONE(i16x8_extadd_pairwise_i8x16_u, u16, x.u8[2 * i] + x.u8[2 * i + 1])
 FROM_TWO(i16x8_q15mulr_sat_s, i16, clamp_lane((x.i16[i] * y.i16[i] + 0x4000) >> 15, INT16_MIN, INT16_MAX))
 
-SPLAT(i32x4_splat, u32, u32)
+INTEGER_SPLAT(i32x4_splat, u32, u32)
 REPLACE(i32x4_replace_lane, u32, u32)
 EXTRACT(i32x4_extract_lane, u32, u32)
 COMPARISON(i32x4_eq, u32, i32, ==)
@@ -216,7 +253,7 @@ SHIFT(i32x4_shr_u, u32, >>)
 NEGATION(i32x4_neg, i32x4_sub)
 ABSOLUTE(i32x4_abs, i32x4_neg, i32x4_lt_s)
 ALL_TRUE(i32x4_all_true, i32x4_eq)
-BITMASK(i32x4_bitmask, i32)
+SSE2_BITMASK(i32x4_bitmask, i32, f32, movmskps, a)
 CHOICE(i32x4_min_s, i32x4_lt_s)
 CHOICE(i32x4_max_s, i32x4_gt_s)
 CHOICE(i32x4_min_u, i32x4_lt_u)
@@ -231,13 +268,14 @@ EXTENDED_PRODUCT(i32x4_extmul_low_i16x8_u, i32x4_mul, i32x4_extend_low_i16x8_u)
 FROM_ONE(i32x4_extend_high_i16x8_u, u32, x.u16[i + 4])
 EXTENDED_PRODUCT(i32x4_extmul_high_i16x8_u, i32x4_mul, i32x4_extend_high_i16x8_u)
 FROM_ONE(i32x4_extadd_pairwise_i16x8_u, u32, x.u16[2 * i] + x.u16[2 * i + 1])
-FROM_TWO(i32x4_dot_i16x8_s, u32, (u32)(x.i16[2 * i] * y.i16[2 * i]) + (u32)(x.i16[2 * i + 1] * y.i16[2 * i + 1]))
+SSE2_FROM_TWO(i32x4_dot_i16x8_s, i16, pmaddwd128, u32,
+  (u32)(x.i16[2 * i] * y.i16[2 * i]) + (u32)(x.i16[2 * i + 1] * y.i16[2 * i + 1]))
 FROM_ONE(i32x4_trunc_sat_f32x4_s, u32, i32_trunc_sat_f32_s(x.f32[i]))
 FROM_ONE(i32x4_trunc_sat_f64x2_s_zero, u32, i < 2 ? i32_trunc_sat_f64_s(x.f64[i % 2]) : 0)
 FROM_ONE(i32x4_trunc_sat_f32x4_u, u32, i32_trunc_sat_f32_u(x.f32[i]))
 FROM_ONE(i32x4_trunc_sat_f64x2_u_zero, u32, i < 2 ? i32_trunc_sat_f64_u(x.f64[i % 2]) : 0)
 
-SPLAT(i64x2_splat, u64, u64)
+INTEGER_SPLAT(i64x2_splat, u64, u64)
 REPLACE(i64x2_replace_lane, u64, u64)
 EXTRACT(i64x2_extract_lane, u64, u64)
 COMPARISON(i64x2_eq, u64, i64, ==)
@@ -255,7 +293,7 @@ SHIFT(i64x2_shr_u, u64, >>)
 NEGATION(i64x2_neg, i64x2_sub)
 ABSOLUTE(i64x2_abs, i64x2_neg, i64x2_lt_s)
 ALL_TRUE(i64x2_all_true, i64x2_eq)
-BITMASK(i64x2_bitmask, i64)
+SSE2_BITMASK(i64x2_bitmask, i64, f64, movmskpd, a)
 FROM_ONE(i64x2_extend_low_i32x4_s, i64, x.i32[i])
 EXTENDED_PRODUCT(i64x2_extmul_low_i32x4_s, i64x2_mul, i64x2_extend_low_i32x4_s)
 FROM_ONE(i64x2_extend_high_i32x4_s, i64, x.i32[i + 2])

@@ -23,7 +23,8 @@ HELPER u8* locate64(void* _instance, u8* data, u64 size, u64 address, u64 offset
 }
 #define AT(address, offset, length) locate32(_instance, _memory, _size, address, offset, length)
 #define AT_64(address, offset, length) locate64(_instance, _memory, _size, address, offset, length)
-#define AT_IN(memory, address, offset, length) locate64(_instance, (memory)->data, (memory)->size, address, offset, length)
+#define AT_IN(memory, address, offset, length) \
+  locate64(_instance, (memory)->data, (memory)->size, address, offset, length)
 
 // With guard pages an access may be a trap, so it must happen even if nothing needs it, and in its turn.
 #ifdef WASM_GUARD_PAGES
@@ -35,7 +36,11 @@ HELPER u8* locate64(void* _instance, u8* data, u64 size, u64 address, u64 offset
 
 #ifdef WASM_GUARD_PAGES
 #define WRITER(name, T, store) \
-  HELPER void name(u8* to, T value) { __asm__ volatile("" ::: "memory"); store(to, value); __asm__ volatile("" ::: "memory"); }
+  HELPER void name(u8* to, T value) { \
+    __asm__ volatile("" ::: "memory"); \
+    store(to, value); \
+    __asm__ volatile("" ::: "memory"); \
+  }
 #else
 #define WRITER(name, T, store) HELPER void name(u8* to, T value) { store(to, value); }
 #endif
@@ -84,7 +89,8 @@ ROUTINE int resize_memory(void* instance, wasm_memory* memory, u64 size) {
 #endif
 
 ROUTINE void memory_create(void* _instance, wasm_memory* memory, u64 pages, u64 maximum) {
-  TRAP_IF(!within_limit(_instance, pages, 1 << 16) || !resize_memory(_instance, memory, pages << 16), WASM_OUT_OF_MEMORY);
+  TRAP_IF(!within_limit(_instance, pages, 1 << 16), WASM_OUT_OF_MEMORY);
+  TRAP_IF(!resize_memory(_instance, memory, pages << 16), WASM_OUT_OF_MEMORY);
   memory->maximum = maximum;
 }
 
@@ -122,13 +128,16 @@ HELPER void** table_range(void* _instance, wasm_table* table, u64 start, u64 cou
   return table->items + start;
 }
 HELPER void* table_get(void* instance, wasm_table* table, u64 at) { return *table_range(instance, table, at, 1); }
-HELPER void table_set(void* instance, wasm_table* table, u64 at, void* item) { *table_range(instance, table, at, 1) = item; }
+HELPER void table_set(void* instance, wasm_table* table, u64 at, void* item) {
+  *table_range(instance, table, at, 1) = item;
+}
 ROUTINE void table_fill(void* instance, wasm_table* table, u64 to, void* item, u64 count) {
   void** items = table_range(instance, table, to, count);
   while (count--) *items++ = item;
 }
 ROUTINE void table_copy(void* instance, wasm_table* target, wasm_table* source, u64 to, u64 from, u64 count) {
-  move_bytes(table_range(instance, target, to, count), table_range(instance, source, from, count), count * sizeof(void*));
+  void** items = table_range(instance, target, to, count);
+  move_bytes(items, table_range(instance, source, from, count), count * sizeof(void*));
 }
 ROUTINE void table_init(void* _instance, wasm_table* table, wasm_segment* segment, u64 to, u64 from, u64 count) {
   TRAP_IF(exceeds(from, count, segment->size), WASM_TRAP_TABLE_BOUNDS);
@@ -165,7 +174,8 @@ ROUTINE void* link_item(void* _instance, wasm_extern import, const char* type) {
 }
 ROUTINE wasm_memory* link_memory(void* _instance, wasm_extern import, const char* type, u64 pages, u64 maximum) {
   wasm_memory* memory = link_item(_instance, import, type);
-  TRAP_IF(memory->size >> 16 < pages || memory->maximum > maximum || memory->guard != GUARD_OF(_instance), WASM_LINK_ERROR);
+  TRAP_IF(memory->size >> 16 < pages || memory->maximum > maximum, WASM_LINK_ERROR);
+  TRAP_IF(memory->guard != GUARD_OF(_instance), WASM_LINK_ERROR);
   return memory;
 }
 ROUTINE wasm_table* link_table(void* _instance, wasm_extern import, const char* type, u64 size, u64 maximum) {

@@ -200,7 +200,7 @@ impl Expr {
     }
 
     /// 1 if it is zero, else 0.
-    pub fn is_zero(mut self) -> Self {
+    pub fn logical_not(mut self) -> Self {
         if let Form::Comparison(at) = self.form {
             let (length, opposite) = match &self.text[at..at + 2] {
                 "==" => (2, "!="),
@@ -224,7 +224,7 @@ impl Expr {
         match self.form {
             Form::Not(true) => self.text[2..self.text.len() - 1].to_owned(),
             Form::Not(false) => self.text[1..].to_owned(),
-            _ => self.is_zero().text,
+            _ => self.logical_not().text,
         }
     }
 

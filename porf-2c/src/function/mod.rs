@@ -16,6 +16,7 @@ pub use self::expr::Expr;
 use self::stack::Local;
 use self::statements::Statement;
 use crate::code::{Code, Sign, Uses, function_name};
+use crate::hints::SourceLine;
 use crate::module::Source;
 use crate::names::Scope;
 use crate::{Context, Error, literal};
@@ -105,6 +106,10 @@ pub fn translate(context: Context, index: u32) -> Result<Code, Error> {
     Ok(translator.finish(index))
 }
 
+pub fn line_directive(context: Context, origin: &SourceLine) -> String {
+    format!("#line {} {}\n", origin.line, literal::string(context.hints.files[origin.file].as_bytes()))
+}
+
 impl Translator<'_> {
     fn run(&mut self, function: u32, operators: &[Operator]) -> Result<(), Error> {
         let hints = self.context.hints;
@@ -115,8 +120,7 @@ impl Translator<'_> {
             while let [origin, rest @ ..] = lines
                 && origin.instruction <= at
             {
-                let file = literal::string(hints.files[origin.file].as_bytes());
-                self.statements.push(Statement::Origin(format!("#line {} {file}\n", origin.line)));
+                self.statements.push(Statement::Origin(line_directive(self.context, origin)));
                 lines = rest;
             }
             match operator {

@@ -25,7 +25,7 @@ pub fn describe(operator: &Operator) -> (&'static str, &'static str) {
 impl Translator<'_> {
     pub fn numeric(&mut self, operator: &Operator) {
         let value = match operator {
-            I32Eqz | I64Eqz | RefIsNull => self.pop().is_zero(),
+            I32Eqz | I64Eqz | RefIsNull => self.pop().logical_not(),
             I32Eq | I64Eq | F32Eq | F64Eq => self.equality("=="),
             I32Ne | I64Ne | F32Ne | F64Ne => self.equality("!="),
             I32LtS | I64LtS | F32Lt | F64Lt => self.comparison("<", Signed),

@@ -126,7 +126,8 @@ HELPER u8* locate64(void* _instance, u8* data, u64 size, u64 address, u64 offset
   return data + address + offset;
 }
 #define AT(address, offset, length) locate32(_instance, _memory, _size, address, offset, length)
-#define AT_IN(memory, address, offset, length) locate64(_instance, (memory)->data, (memory)->size, address, offset, length)
+#define AT_IN(memory, address, offset, length) \
+  locate64(_instance, (memory)->data, (memory)->size, address, offset, length)
 #ifdef WASM_GUARD_PAGES
 #define READER(name, T, load, registers) \
   HELPER T name(u8* from) { T value = load(from); __asm__ volatile("" : : registers(value)); return value; }
@@ -158,7 +159,8 @@ ROUTINE int resize_memory(void* instance, wasm_memory* memory, u64 size) {
 #define memory_release(memory) LIBC(free)((memory)->data)
 #endif
 ROUTINE void memory_create(void* _instance, wasm_memory* memory, u64 pages, u64 maximum) {
-  TRAP_IF(!within_limit(_instance, pages, 1 << 16) || !resize_memory(_instance, memory, pages << 16), WASM_OUT_OF_MEMORY);
+  TRAP_IF(!within_limit(_instance, pages, 1 << 16), WASM_OUT_OF_MEMORY);
+  TRAP_IF(!resize_memory(_instance, memory, pages << 16), WASM_OUT_OF_MEMORY);
   memory->maximum = maximum;
 }
 ROUTINE void memory_init(void* _instance, wasm_memory* memory, wasm_segment* segment, u64 to, u64 from, u64 count) {

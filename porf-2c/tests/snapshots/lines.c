@@ -7,6 +7,7 @@ f64 module_hypot(u8* _memory, f64 v0, f64 v1) {
   return hypot(_memory, v0, v1);
 }
 
+#line 7 "js\\a \"b\".js"
 static f64 hypot(u8* _memory, f64 a, f64 b) {
 #line 7 "js\\a \"b\".js"
   a = a * a;

@@ -10,7 +10,19 @@ use crate::script::{Mode, Script};
 const INAPPLICABLE: &str = include_str!("inapplicable.txt");
 
 /// Scripts with few modules, on what an optimiser or vector extensions could get wrong.
-const ALWAYS_OPTIMISED: &[&str] = &["call", "conversions", "f32", "f64", "i32", "i64", "traps", "simd_lane"];
+const ALWAYS_OPTIMISED: &[&str] = &[
+    "call",
+    "conversions",
+    "f32",
+    "f64",
+    "i32",
+    "i64",
+    "traps",
+    "simd_boolean",
+    "simd_conversions",
+    "simd_i32x4_dot_i16x8",
+    "simd_lane",
+];
 
 fn check<'a>(files: impl Iterator<Item = TestFile<'a>>, mode: &Mode) {
     let only = std::env::var("PORF_2C_SCRIPTS").unwrap_or_default();

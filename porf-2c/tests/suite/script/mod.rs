@@ -103,7 +103,7 @@ impl Script {
         let outputs: Vec<_> = self.modules.iter().map(|module| &module.output).collect();
         let printed = match compiler.run(&outputs, &main, &self.input) {
             Ok(printed) => printed,
-            Err(error) => return vec![error],
+            Err(error) => return [&[error], &self.failures[..]].concat(),
         };
         assert_eq!(printed.lines().count(), self.checks.len());
         let failed = self.checks.iter().zip(printed.lines()).filter(|(check, line)| !check.accepts(line));
