@@ -2,7 +2,9 @@
 
 use crate::bindings::Bindings;
 use crate::ir::{self, FunctionId, Op, Program, Shapes, Variant};
+use crate::predict::Prediction;
 use crate::source::Sources;
+use crate::specialise::specialise;
 use crate::{Compiled, Diagnostic, Entry, ExportedFunction, Loader, Options, lower, passes, usage, wasm};
 
 pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) -> Result<Compiled, Vec<Diagnostic>> {
@@ -11,7 +13,11 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
     let mut shapes = Shapes::default();
     let live = prepare_live_functions(&mut program, &shapes, options).map_err(bug)?;
     let bindings = Bindings::new(&program, &live);
-    let variants = Vec::new();
+    let prediction = options.optimise.then(|| Prediction::new(&program, &live, &bindings)).flatten();
+    let mut variants = prediction.map_or_else(Vec::new, |prediction| specialise(&prediction, &mut shapes));
+    for variant in &mut variants {
+        passes::run(passes::SPECIALISED, &mut variant.function, &shapes, &program.strings, options).map_err(bug)?;
+    }
     let output = wasm::emit(&program, &live, &bindings, &mut shapes, &variants, &sources);
     let exports = program.exports.iter().map(|export| ExportedFunction {
         name: export.name.clone(),

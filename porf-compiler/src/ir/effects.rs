@@ -2,7 +2,7 @@
 
 use porf_abi::functions::{Effect, RuntimeFn};
 
-use super::{BinaryOp, Instruction, IntOp, KnownShape, Op, Rep, Shapes, StringId, Typed, VariableId};
+use super::{BinaryOp, FloatOp, Instruction, KnownShape, Op, Shapes, StringId, Typed, VariableId};
 
 /// A part of memory that no other part overlaps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -33,10 +33,12 @@ pub struct Effects {
     pub unique: bool,
     /// It must run even if nothing uses its result.
     pub needed: bool,
+    /// It takes too long to run on the chance that it is needed.
+    pub costly: bool,
 }
 
 impl Effects {
-    const PURE: Self = Self { reads: [None; 2], writes: [None; 2], unknown: false, unique: false, needed: false };
+    const PURE: Self = Self { reads: [None; 2], writes: [None; 2], unknown: false, unique: false, needed: false, costly: false };
     const COLLECTS: Self = Self { writes: [Some(Heap::Addresses), None], ..Self::PURE };
     const ALLOCATES: Self = Self { unique: true, ..Self::COLLECTS };
     const THROWS: Self = Self { needed: true, ..Self::ALLOCATES };
@@ -58,23 +60,21 @@ impl Effects {
 
 impl Instruction {
     pub fn effects(&self, shapes: &Shapes) -> Effects {
-        match &self.op {
-            Op::Typed(typed) => {
-                let effects = typed_effects(*typed, shapes);
-                // Most checks stand for something that the generic code might do, so they outlive their results.
-                let only_for_result = matches!(
-                    typed,
-                    Typed::IntOp(IntOp::Add | IntOp::Subtract | IntOp::Multiply | IntOp::Remainder)
-                        | Typed::NewObject(_)
-                        | Typed::NewArray
-                        | Typed::Original(..)
-                        | Typed::Intrinsic(_)
-                        | Typed::FromCodeUnit
-                        | Typed::Flatten
-                );
-                let needed = self.state.is_some() && !only_for_result || self.rep == Rep::Unit;
-                Effects { needed: effects.needed || needed, ..effects }
-            }
+        use Typed::*;
+        let effects = self.op.effects(shapes);
+        // Most checks stand for something that the generic code might do, so they outlive their results.
+        let only_for_result = matches!(
+            self.op,
+            Op::Typed(IntOp(_) | FloorToInt | NewObject(_) | NewArray | Original(..) | Intrinsic(_) | FromCodeUnit | Flatten)
+        );
+        Effects { needed: effects.needed || self.state.is_some() && !only_for_result, ..effects }
+    }
+}
+
+impl Op {
+    pub fn effects(&self, shapes: &Shapes) -> Effects {
+        match self {
+            Op::Typed(typed) => typed_effects(*typed, shapes),
             Op::LoadVariable(variable) => Effects::reading(Heap::Variable(*variable)),
             Op::StoreVariable(variable) => Effects::writing(Heap::Variable(*variable), None),
             Op::NewScope(_) | Op::NewClosure(_) | Op::NewObject(_) | Op::NewArray | Op::Arguments(_) => Effects::ALLOCATES,
@@ -121,6 +121,7 @@ fn typed_effects(typed: Typed, shapes: &Shapes) -> Effects {
         Typed::LoadTyped(_) => Effects::reading(Buffers),
         Typed::StoreTyped(_) => Effects::writing(Buffers, None),
         Typed::Call { .. } => Effects::UNKNOWN,
+        Typed::Math(_) | Typed::FloatOp(FloatOp::Remainder) => Effects { costly: true, ..Effects::PURE },
         _ => Effects::PURE,
     }
 }

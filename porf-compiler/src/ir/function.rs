@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+use rustc_hash::FxHashMap;
+
 use super::{BlockId, FunctionId, Op, Range, Rep, StateId, StringId, Typed, Value};
 use crate::source::Span;
 
@@ -22,6 +24,8 @@ pub struct Function {
     /// The source names of locals, where they have one.
     pub locals: Vec<Option<StringId>>,
     pub states: Vec<FrameState>,
+    /// Per loop header of a specialised function, the state for checks that are made just before the loop.
+    pub entry_states: FxHashMap<BlockId, StateId>,
 }
 
 #[derive(Clone, Default)]
@@ -131,8 +135,8 @@ impl Function {
     pub const ENTRY: BlockId = BlockId(0);
 
     pub fn new(name: StringId, length: u32, flags: u32, span: Span) -> Self {
-        let (blocks, instructions, locals, states) = Default::default();
-        Self { name, length, flags, span, blocks, instructions, locals, states }
+        let (blocks, instructions, locals, states, entry_states) = Default::default();
+        Self { name, length, flags, span, blocks, instructions, locals, states, entry_states }
     }
 
     pub fn add_block(&mut self) -> BlockId {

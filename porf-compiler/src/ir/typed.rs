@@ -72,6 +72,9 @@ pub enum FloatOp {
     Trunc,
     Round,
     Fround,
+    Sign,
+    /// The first operand with the sign of the second.
+    CopySign,
     /// Replaces any NaN by the canonical one.
     Canonical,
 }
@@ -142,6 +145,8 @@ pub enum Typed {
     CheckRange(Range),
     /// `[index, length]`
     CheckBounds,
+    /// `[int, the same as a float]`: checks that the float is not -0.
+    CheckZeroSign,
     /// `[boxed]`
     CheckNotHole,
     /// `[object]`
@@ -242,12 +247,42 @@ pub struct Variant {
     pub inputs: Vec<Input>,
     /// `Int`, `Float` or `Boxed`.
     pub result: Rep,
-    /// Whether calls from generic code should try it.
-    pub dispatched: bool,
     pub function: Function,
 }
 
+impl Input {
+    /// Roughly how much it lets through. The variants that let through least are tried first.
+    pub fn breadth(&self) -> u32 {
+        match self.rep {
+            _ if self.test.is_some() => 0,
+            Rep::Boxed => 16,
+            Rep::Object => 4,
+            Rep::Float => 2,
+            Rep::Int if self.range.constant().is_none() => 1,
+            _ => 0,
+        }
+    }
+}
+
+impl Comparison {
+    /// The outcome for all integers in these ranges, if it is the same.
+    pub fn decide(self, left: Range, right: Range) -> Option<bool> {
+        let (always, never) = match self {
+            Self::Equal => (left.constant().is_some() && left == right, left.intersect(right).is_empty()),
+            Self::Less => (left.high < right.low, left.low >= right.high),
+            Self::LessOrEqual => (left.high <= right.low, left.low > right.high),
+            Self::Below => (left.low >= 0 && left.high < right.low, left.high < 0 || left.low >= right.high),
+        };
+        (always != never).then_some(always)
+    }
+}
+
 impl IntOp {
+    /// Whether its check can fail for operands in these ranges.
+    pub fn may_fail(self, left: Range, right: Range) -> bool {
+        if self == Self::Remainder { right.contains(0) } else { !self.range(left, right).within(Range::SAFE) }
+    }
+
     /// The range of the result, before any check.
     pub fn range(self, left: Range, right: Range) -> Range {
         if left.is_empty() || right.is_empty() {

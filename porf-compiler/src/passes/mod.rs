@@ -1,6 +1,12 @@
 //! The named passes, and the order in which they run.
 
+mod drop_checks;
 mod fold_generic;
+mod hoist;
+mod number_values;
+mod predicate_loops;
+mod ranges;
+mod trust_nans;
 mod prepare;
 mod promote_locals;
 mod remove_dead;
@@ -38,6 +44,24 @@ pub const GENERIC: &[Pass] = &[
     REMOVE_DEAD,
     optional("fold-generic", |function, _| fold_generic::run(function)),
     SIMPLIFY_FLOW,
+];
+
+const NUMBER_VALUES: Pass = optional("number-values", number_values::run);
+
+/// From a variant as it is built to the form that is compiled.
+pub const SPECIALISED: &[Pass] = &[
+    SIMPLIFY_FLOW,
+    NUMBER_VALUES,
+    SIMPLIFY_FLOW,
+    REMOVE_DEAD,
+    optional("hoist", hoist::run),
+    NUMBER_VALUES,
+    optional("ranges", |function, _| ranges::run(function)),
+    optional("predicate-loops", |function, _| predicate_loops::run(function)),
+    required("drop-checks", |function, _| drop_checks::run(function)),
+    optional("trust-nans", |function, _| trust_nans::run(function)),
+    SIMPLIFY_FLOW,
+    required("sink", |function, shapes| remove_dead::run(function, shapes, true)),
 ];
 
 /// Runs the passes. An error is a bug in the compiler, found because `options` asked for verification.

@@ -52,6 +52,12 @@ fn find_needs(function: &Function, shapes: &Shapes, cfg: &Cfg, sink: bool) -> Ve
             pending.extend(block.terminator.operands().iter().map(|&value| (value, Need::Always)));
         }
     }
+    if !sink {
+        // Checks may yet be moved to these states.
+        let entries = cfg.loops.iter().filter_map(|found| function.entry_states.get(&found.header).copied());
+        let states = entries.flat_map(|entry| std::iter::successors(Some(entry), |&state| function[state].caller));
+        pending.extend(states.flat_map(|state| &function[state].values).map(|&saved| (saved, Need::OnFailure)));
+    }
     let mut needs = vec![Need::None; function.instructions.len()];
     let mut seen_states = vec![false; function.states.len()];
     while let Some((value, need)) = pending.pop() {

@@ -107,6 +107,7 @@ fn try_variant(c: &mut Code, data: &Data, id: VariantId, variant: &Variant, next
         match input.test {
             Some(Typed::HasShape(known)) => _ = c.get(local).has_shape(Data::known_shape(known)).op(I32Eqz).br_if(next),
             Some(Typed::HasCode(function)) => _ = c.has_code(local, data.code(function)).op(I32Eqz).br_if(next),
+            Some(Typed::HasTag(low, high)) => _ = c.get(local).has_tag_in(low, high).op(I32Eqz).br_if(next),
             _ => {}
         }
         unboxed.push(local);

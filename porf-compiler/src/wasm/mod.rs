@@ -25,7 +25,7 @@ use self::code::Callee;
 use self::data::Data;
 use self::module::{Contents, Definition};
 use crate::bindings::Bindings;
-use crate::ir::{Function, FunctionId, Op, Point, Program, ShapeId, Shapes, StringId, Typed, Variant, VariantId};
+use crate::ir::{Function, FunctionId, Input, Op, Point, Program, ShapeId, Shapes, StringId, Typed, Variant, VariantId};
 use crate::source::Sources;
 
 /// What the back end works from.
@@ -64,7 +64,9 @@ pub fn emit(program: &Program, live: &[FunctionId], bindings: &Bindings, shapes:
         }
     }
     let mut dispatched: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for (id, variant) in (0..).map(VariantId).zip(variants).filter(|(_, variant)| variant.dispatched) {
+    let mut by_precision: Vec<_> = (0..).map(VariantId).zip(variants).collect();
+    by_precision.sort_by_key(|(_, variant)| variant.inputs.iter().map(Input::breadth).sum::<u32>());
+    for (id, variant) in by_precision {
         dispatched.entry(variant.of).or_default().push(id);
     }
     let handovers = find_handovers(variants.iter().map(|variant| &variant.function));

@@ -67,6 +67,10 @@ impl Emitter<'_, '_> {
                 self.c.has_code(object, self.data.code(callee));
             }
             Typed::Guard => _ = self.push(operands[0]).op(I32Eqz).br_rarely(fail),
+            Typed::CheckZeroSign => {
+                self.push(operands[0]).op(I64Eqz).when();
+                self.push(operands[1]).op(I64ReinterpretF64).i64(0).op(I64LtS).br_rarely(fail).end();
+            }
             Typed::CheckFlag(address) => _ = self.c.i32(0).load8(address).br_rarely(fail),
             Typed::CheckOwner(root) => {
                 let (root, constructor) = (Data::shape(root), self.held(operands[0]));
@@ -205,6 +209,11 @@ impl Emitter<'_, '_> {
             }
             FloatOp::Round => c.inline(Helper::Round),
             FloatOp::Fround => c.op(F32DemoteF64).op(F64PromoteF32),
+            FloatOp::CopySign => c.op(F64Copysign),
+            FloatOp::Sign => {
+                let float = c.keep(F64);
+                c.f64(1.0).get(float).op(F64Copysign).get(float).get(float).op(F64Abs).f64(0.0).op(F64Gt).op(Select)
+            }
             FloatOp::Canonical => {
                 let float = c.keep(F64);
                 c.get(float).get(float).op(F64Ne).when_rarely().f64(f64::from_bits(value::NAN)).set(float).end().get(float)

@@ -1,0 +1,179 @@
+//! Guesses what the host passes to exported functions, from what they do with their parameters.
+//!
+//! Each guess becomes a context, and so a variant that a call tries in turn.
+
+use porf_abi::functions::RuntimeFn;
+use porf_abi::intrinsics::Intrinsic;
+use porf_abi::layout::ElementKind::{self, *};
+use rustc_hash::FxHashMap;
+
+use super::calls::Arguments;
+use super::types::{Object, Type};
+use super::{Cell, Prediction};
+use crate::ir::{BinaryOp, Constant, Function, FunctionId, Op, Range, Terminator, UnaryOp, Value};
+
+/// How a value is used. The same bits, shifted by [`ELEMENTS`], say how its elements are.
+type Uses = u16;
+const NUMERIC: Uses = 1;
+/// As an index, a length or the bound of a counter.
+const COUNT: Uses = 2;
+const BITS: Uses = 4;
+const INDEXED: Uses = 8;
+const TEXT: Uses = 16;
+const WRITTEN: Uses = 32;
+const ELEMENTS: u32 = 8;
+
+/// The kinds that get a variant each, for arrays whose elements are used as integers and for the others.
+const INTEGER_KINDS: [ElementKind; 3] = [Uint8, Int32, Uint32];
+const NUMBER_KINDS: [ElementKind; 4] = [Float64, Float32, Uint8, Int32];
+/// The kinds that one last variant tells apart at each access.
+const ALL_KINDS: [ElementKind; 8] = [Uint8, Int32, Uint32, Uint16, Int16, Int8, Float64, Float32];
+
+impl Prediction<'_> {
+    pub(super) fn enter_exports(&mut self) {
+        let mut known = FxHashMap::default();
+        for export in &self.program.exports {
+            for object in self.each(self.peek(Cell::Variable(export.variable))) {
+                let Object::Function(function) = object else { continue };
+                let mut uses = self.parameter_uses(function, &mut known);
+                uses.resize(export.parameters.len(), 0);
+                for given in self.guesses(&uses) {
+                    let context = self.enter(function, &Arguments::plain(&given), true);
+                    self.exported.push(context);
+                }
+            }
+        }
+    }
+
+    /// Lists of argument types, the most specific first.
+    fn guesses(&mut self, parameters: &[Uses]) -> Vec<Vec<Type>> {
+        let is_array = |uses: Uses| uses & INDEXED != 0 && uses & TEXT == 0;
+        let of_integers = |uses: Uses| uses >> ELEMENTS & (COUNT | BITS) != 0;
+        let integer = |uses: Uses| Type::int(if uses & (BITS | COUNT) == BITS { Range::INT32.union(Range::UINT32) } else { Range::LENGTH });
+        let by_use = |uses: Uses| if uses & (COUNT | BITS) != 0 { integer(uses) } else { Type::FLOAT };
+        let guess = |number: &dyn Fn(Uses) -> Type, integers: Type, numbers: Type| {
+            let one = |&uses: &Uses| match uses {
+                _ if uses & TEXT != 0 => Type::STRING,
+                _ if is_array(uses) && of_integers(uses) => integers,
+                _ if is_array(uses) => numbers,
+                _ if uses & (NUMERIC | COUNT | BITS) != 0 => number(uses),
+                _ => Type::UNKNOWN,
+            };
+            parameters.iter().map(one).collect::<Vec<_>>()
+        };
+        let mut guesses = Vec::new();
+        if !parameters.iter().copied().any(is_array) {
+            let numbers: [&dyn Fn(Uses) -> Type; 3] = [&integer, &by_use, &|_| Type::FLOAT];
+            guesses.extend(numbers.map(|number| guess(number, Type::NONE, Type::NONE)));
+        } else {
+            if parameters.iter().all(|&uses| !is_array(uses) || uses & (WRITTEN | (NUMERIC | COUNT | BITS) << ELEMENTS) == 0) {
+                guesses.push(guess(&by_use, Type::STRING, Type::STRING));
+            }
+            for integers in INTEGER_KINDS {
+                for numbers in NUMBER_KINDS {
+                    let [integers, numbers] = [integers, numbers].map(|kind| self.sets.only(Object::TypedArray(kind)));
+                    guesses.push(guess(&by_use, integers, numbers));
+                }
+            }
+            let any = ALL_KINDS.into_iter().fold(Type::NONE, |all, kind| {
+                let array = self.sets.only(Object::TypedArray(kind));
+                self.join(all, array)
+            });
+            guesses.push(guess(&|uses| if uses & COUNT != 0 { Type::NUMBER } else { Type::FLOAT }, any, any));
+        }
+        let mut distinct = Vec::new();
+        for guess in guesses {
+            if !distinct.contains(&guess) {
+                distinct.push(guess);
+            }
+        }
+        distinct
+    }
+
+    fn parameter_uses(&self, id: FunctionId, known: &mut FxHashMap<FunctionId, Vec<Uses>>) -> Vec<Uses> {
+        if let Some(uses) = known.get(&id) {
+            return uses.clone();
+        }
+        // A recursive call adds nothing that the function does not do itself.
+        known.insert(id, Vec::new());
+        let function = self.program.function(id);
+        let mut uses = vec![0; function.instructions.len()];
+        loop {
+            let before = uses.clone();
+            for &block in self.facts(id).cfg.order.iter().rev() {
+                match &function[block].terminator {
+                    Terminator::Jump(target, arguments) => {
+                        arguments.iter().zip(&function[*target].parameters).for_each(|(argument, phi)| uses[argument.index()] |= uses[phi.index()]);
+                    }
+                    Terminator::Switch { value, .. } => uses[value.index()] |= COUNT,
+                    _ => {}
+                }
+                function[block].body.iter().rev().for_each(|&value| self.add_uses(function, value, &mut uses, known));
+            }
+            if uses == before {
+                break;
+            }
+        }
+        let mut parameters = Vec::new();
+        for &input in function.inputs() {
+            if let Op::Parameter(index) = function[input].op {
+                parameters.resize(parameters.len().max(index as usize + 1), 0);
+                parameters[index as usize] = uses[input.index()];
+            }
+        }
+        known.insert(id, parameters.clone());
+        parameters
+    }
+
+    /// Works back from the uses of an instruction to those of its operands.
+    fn add_uses(&self, function: &Function, value: Value, uses: &mut [Uses], known: &mut FxHashMap<FunctionId, Vec<Uses>>) {
+        use BinaryOp::*;
+        let operands = &function[value].operands;
+        let result = uses[value.index()];
+        let (count, of_elements) = (result & COUNT, (result & 0xff) << ELEMENTS);
+        let is_string = |&operand: &Value| matches!(function[operand].op, Op::Constant(Constant::String(_)) | Op::Unary(UnaryOp::ToString));
+        let name = |key| self.program.strings.text(key);
+        let each: Vec<Uses> = match function[value].op {
+            Op::Binary(_) if operands.iter().any(is_string) => return,
+            Op::Binary(Add | Subtract | Multiply) => vec![NUMERIC | count; 2],
+            Op::Binary(Remainder) => vec![NUMERIC | count, NUMERIC | count],
+            Op::Binary(Divide | Exponentiate) => vec![NUMERIC; 2],
+            Op::Binary(BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight | ShiftRightUnsigned) | Op::Unary(UnaryOp::BitNot) => vec![BITS; 2],
+            Op::Binary(LessThan | LessOrEqual | GreaterThan | GreaterOrEqual) => {
+                vec![NUMERIC | (uses[operands[0].index()] | uses[operands[1].index()]) & COUNT; 2]
+            }
+            Op::Unary(UnaryOp::Increment | UnaryOp::Decrement) => {
+                uses[value.index()] |= COUNT;
+                vec![COUNT]
+            }
+            Op::Unary(UnaryOp::Negate | UnaryOp::ToNumber | UnaryOp::ToNumeric) => vec![NUMERIC | count],
+            Op::GetElement => vec![INDEXED | of_elements, COUNT],
+            Op::SetElement { .. } => vec![INDEXED | WRITTEN, COUNT, NUMERIC],
+            Op::GetProperty(key) => match super::builtins::find(Intrinsic::TypedArrayPrototype, &name(key)) {
+                None if super::builtins::find(Intrinsic::StringPrototype, &name(key)).is_some() => vec![TEXT],
+                None if self.names.length != Some(key) => return,
+                _ => vec![INDEXED],
+            },
+            Op::Runtime(RuntimeFn::ToElementKey) => vec![0, result],
+            Op::Runtime(RuntimeFn::IteratorStep) => vec![of_elements],
+            Op::Runtime(RuntimeFn::IteratorOpen) => vec![INDEXED | result],
+            Op::Construct(_) if function[operands[0]].op == Op::Runtime(RuntimeFn::GetGlobal) => vec![0, 0, COUNT],
+            Op::Call(_) => match function[operands[0]].op {
+                Op::LoadVariable(variable) => {
+                    let callees = self.each(self.peek(Cell::Variable(variable)));
+                    let [Object::Function(callee)] = callees[..] else { return };
+                    [vec![0, 0], self.parameter_uses(callee, known)].concat()
+                }
+                Op::GetProperty(key) => match super::builtins::find(Intrinsic::Math, &name(key)) {
+                    Some(super::Builtin::Bits(..)) => vec![0, 0, BITS, BITS],
+                    Some(super::Builtin::Either(..)) => [vec![0, 0], vec![NUMERIC | count; operands.len()]].concat(),
+                    Some(_) => vec![0, 0, NUMERIC, NUMERIC],
+                    None => return,
+                },
+                _ => return,
+            },
+            _ => return,
+        };
+        operands.iter().zip(each).for_each(|(operand, added)| uses[operand.index()] |= added);
+    }
+}

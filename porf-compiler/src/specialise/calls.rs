@@ -1,0 +1,187 @@
+//! Specialises calls of the program's own functions: inlines the small ones, and calls variants of the others.
+
+use porf_abi::layout::function_info::CONSTRUCTOR;
+
+use super::builder::Builder;
+use super::operands::Operand;
+use crate::ir::{FunctionId, Op, Rep, Typed, Value};
+use crate::predict::{ContextId, Object, Type};
+
+/// More callees than this at one call are left to the function table.
+const MAX_CALLEES: usize = 4;
+/// The largest function that is inlined wherever it is called often, and the largest that is inlined into a loop.
+const SMALL_SIZE: usize = 50;
+const MEDIUM_SIZE: usize = 160;
+/// A variant stops inlining when it has this many instructions.
+const MAX_INLINED_SIZE: usize = 6_000;
+const MAX_INLINING_DEPTH: usize = 8;
+
+/// A call whose callee is known.
+#[derive(Clone, Copy)]
+struct Call<'o> {
+    callee: Operand,
+    /// `this`, or `new.target` if the call constructs.
+    receiver: Operand,
+    constructs: bool,
+    arguments: &'o [Operand],
+}
+
+impl Builder<'_, '_, '_> {
+    fn in_loop(&self) -> bool {
+        let frames = std::iter::successors(Some(&self.frames[self.frame]), |frame| Some(&self.frames[frame.caller?.0]));
+        frames.into_iter().any(|frame| {
+            self.prediction.facts(self.prediction.context(frame.context).function).cfg.innermost_loop(frame.position.0).is_some()
+        })
+    }
+
+    fn is_hot(&self) -> bool {
+        self.frames[self.frame].hot || self.in_loop()
+    }
+
+    fn callees(&self, site: Value) -> Vec<(FunctionId, ContextId)> {
+        let callees = self.context().callees.range((site, FunctionId(0))..=(site, FunctionId(u32::MAX)));
+        callees.map(|(&(_, function), &context)| (function, context)).collect()
+    }
+
+    /// Has variants made for what an instruction that stays generic will call.
+    pub fn consider_callees(&mut self, site: Value) {
+        for (_, callee) in self.callees(site) {
+            let hot = self.is_hot() || self.prediction.calls_back(self.frames[self.frame].context, site);
+            self.plan.consider(callee, hot);
+        }
+    }
+
+    pub fn call(&mut self, site: Value, operands: &[Operand]) -> Option<Operand> {
+        let constructs = matches!(self.generic()[site].op, Op::Construct(_));
+        let call = Call { callee: operands[0], receiver: operands[1], constructs, arguments: &operands[2..] };
+        match self.function[call.callee.value].typed() {
+            Some(Typed::Original(owner, key)) if !constructs => {
+                return self.call_builtin(site, self.prediction.builtin(owner, key)?, call.receiver, call.arguments);
+            }
+            Some(Typed::Intrinsic(class)) if constructs && call.receiver.value == call.callee.value => {
+                return self.construct_builtin(class, call.arguments);
+            }
+            _ => {}
+        }
+        let objects = self.prediction.objects(call.callee.expected);
+        let mut callees = self.callees(site);
+        callees.retain(|&(function, _)| objects.contains(&Object::Function(function)) && call.callee.code.is_none_or(|code| code == function));
+        let complete = call.callee.code.is_some() || call.callee.expected.is_object() && callees.len() == objects.len();
+        let suits = |&(function, context): &(FunctionId, ContextId)| {
+            let can_construct = self.prediction.program.function(function).flags & CONSTRUCTOR != 0;
+            self.prediction.context(context).constructs == constructs && (can_construct || !constructs)
+        };
+        if !complete || !(1..=MAX_CALLEES).contains(&callees.len()) || !callees.iter().all(suits) {
+            return None;
+        }
+        let hot = self.is_hot();
+        if !callees.iter().all(|&(_, context)| self.should_inline(context) || self.plan.variant(context, hot).is_some()) {
+            return None;
+        }
+        if call.callee.code.is_some() {
+            return Some(self.call_known(site, callees[0].1, call));
+        }
+        let tests: Vec<_> = callees.iter().map(|&(function, _)| Typed::HasCode(function)).collect();
+        let object = self.object(call.callee);
+        Some(self.cases(object, &tests, true, &mut |builder, test, closure| {
+            let (function, context) = callees[tests.iter().position(|&other| other == test).unwrap_or(0)];
+            let callee = Operand { value: closure, code: Some(function), ..call.callee };
+            let receiver = if constructs && call.receiver.value == call.callee.value { callee } else { call.receiver };
+            builder.call_known(site, context, Call { callee, receiver, ..call })
+        }))
+    }
+
+    fn should_inline(&self, context: ContextId) -> bool {
+        let facts = self.prediction.facts(self.prediction.context(context).function);
+        let callers = std::iter::successors(Some(&self.frames[self.frame]), |frame| Some(&self.frames[frame.caller?.0]));
+        let callers: Vec<_> = callers.map(|frame| frame.context).collect();
+        let limit = if self.in_loop() { MEDIUM_SIZE } else { SMALL_SIZE };
+        // A function with a loop pays for its call many times over, and on its own it survives a caller's handover.
+        self.is_hot()
+            && self.plan.can_specialise(context)
+            && facts.cfg.loops.is_empty()
+            && facts.size <= limit
+            && !callers.contains(&context)
+            && callers.len() <= MAX_INLINING_DEPTH
+            && self.function.instructions.len() <= MAX_INLINED_SIZE
+    }
+
+    fn call_known(&mut self, site: Value, context: ContextId, call: Call) -> Operand {
+        if self.should_inline(context) {
+            return self.inline(context, call);
+        }
+        let hot = self.is_hot();
+        let Some(variant) = self.plan.variant(context, hot) else {
+            return self.unspecialised(site, &[&[call.callee, call.receiver], call.arguments].concat());
+        };
+        let mut arguments = Vec::new();
+        for input in self.plan.inputs(context) {
+            let operand = self.input(&input.source, call, Type::UNKNOWN);
+            let operand = self.without_negative_zero(operand, operand.expected);
+            arguments.push(self.crossing(operand, input.rep, input.range));
+        }
+        let result = match self.plan.result(context) {
+            Rep::Boxed => self.emit_generic(Op::Typed(Typed::Call { variant, boxed: true }), &arguments),
+            rep => {
+                let awaiting = self.awaiting_checkpoint();
+                let state = self.state(awaiting);
+                let result = self.emit(Typed::Call { variant, boxed: false }, &arguments, rep);
+                self.function[result].state = Some(state);
+                result
+            }
+        };
+        self.plain(result)
+    }
+
+    /// What a callee gets for one of its inputs.
+    fn input(&mut self, source: &Op, call: Call, expected: Type) -> Operand {
+        match *source {
+            Op::Parameter(index) => call.arguments.get(index as usize).copied().unwrap_or_else(|| self.undefined()),
+            Op::This if !call.constructs => call.receiver,
+            Op::NewTarget if call.constructs => call.receiver,
+            Op::Callee => call.callee,
+            Op::ClosureScope => {
+                let closure = &self.function[call.callee.value];
+                let scope = match closure.op {
+                    Op::NewClosure(_) => closure.operands[0],
+                    _ => {
+                        let closure = self.object(call.callee);
+                        self.emit(Typed::ScopeOf, &[closure], Rep::Boxed)
+                    }
+                };
+                self.plain(scope)
+            }
+            Op::Arguments(first) => {
+                let rest = call.arguments.get(first as usize..).unwrap_or_default();
+                self.new_array(rest, expected).unwrap_or_else(|| {
+                    let boxed: Vec<_> = rest.iter().map(|&argument| self.boxed(argument)).collect();
+                    let array = self.emit_generic(Op::NewArray, &boxed);
+                    self.plain(array)
+                })
+            }
+            _ => self.undefined(),
+        }
+    }
+
+    fn inline(&mut self, id: ContextId, call: Call) -> Operand {
+        let context = self.prediction.context(id);
+        let generic = self.prediction.program.function(context.function);
+        let mut inputs = Vec::new();
+        for &input in generic.inputs() {
+            let expected = context.type_of(generic, input);
+            let operand = self.input(&generic[input].op, call, expected);
+            // The caller knows its own arguments better than the context, which other calls share.
+            inputs.push(if operand.expected.has(crate::predict::types::UNKNOWN) { Operand { expected, ..operand } } else { operand });
+        }
+        let (caller, before, span) = (self.frame, self.checkpoint, self.span);
+        let awaiting = self.awaiting_checkpoint();
+        self.push_frame(id, Some((caller, awaiting)), true);
+        generic.inputs().iter().zip(inputs).for_each(|(&input, operand)| self.define(input, operand));
+        self.walk();
+        let returns = std::mem::take(&mut self.here().returns);
+        (self.frame, self.span) = (caller, span);
+        let result = self.merge_results(returns);
+        self.changed |= self.checkpoint != before;
+        result
+    }
+}

@@ -1,0 +1,142 @@
+//! Makes *variants*: versions of hot functions that assume what was predicted, and check it.
+//!
+//! This file chooses which contexts get one. A check that fails hands the rest of the call to the generic function.
+
+mod builder;
+mod builtins;
+mod calls;
+mod elements;
+mod flow;
+mod instructions;
+mod iteration;
+mod operands;
+mod operators;
+mod properties;
+
+use std::collections::VecDeque;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::builder::Builder;
+use crate::ir::{FunctionId, Input, KnownShape, Liveness, Op, Range, Rep, Shapes, Typed, Variant, VariantId};
+use crate::predict::types::UNDEFINED;
+use crate::predict::{Cell, ContextId, Object, Prediction};
+
+/// Specialised code is what C compilers spend their time on, so a program gets about this many instructions of it.
+const PROGRAM_BUDGET: usize = 40_000;
+/// Larger functions stay generic.
+const MAX_FUNCTION_SIZE: usize = 6_000;
+
+/// What the builders of all variants share.
+pub struct Plan<'a, 'p> {
+    prediction: &'a Prediction<'p>,
+    shapes: &'a mut Shapes,
+    liveness: FxHashMap<FunctionId, Liveness>,
+    ids: FxHashMap<ContextId, VariantId>,
+    unbuilt: VecDeque<ContextId>,
+    /// The contexts that generic code is known to call, and whether it does so often.
+    considered: FxHashSet<(ContextId, bool)>,
+    spent: usize,
+}
+
+pub fn specialise(prediction: &Prediction, shapes: &mut Shapes) -> Vec<Variant> {
+    let (liveness, ids, unbuilt, considered) = Default::default();
+    let mut plan = Plan { prediction, shapes, liveness, ids, unbuilt, considered, spent: 0 };
+    prediction.entries.iter().for_each(|&entry| plan.consider(entry, false));
+    prediction.exported.iter().for_each(|&export| plan.consider(export, true));
+    prediction.escaped.iter().for_each(|&callback| plan.consider(callback, false));
+    let mut variants = Vec::new();
+    while let Some(id) = plan.unbuilt.pop_front() {
+        let (inputs, result) = (plan.inputs(id), plan.result(id));
+        let function = Builder::build(&mut plan, id, &inputs, result);
+        let context = prediction.context(id);
+        plan.spent += function.placed().count().saturating_sub(prediction.facts(context.function).size);
+        variants.push(Variant { of: context.function, constructs: context.constructs, inputs, result, function });
+    }
+    variants
+}
+
+impl Plan<'_, '_> {
+    /// Gives a context that generic code calls a variant if that is worth it, or else looks at what it calls.
+    fn consider(&mut self, id: ContextId, hot: bool) {
+        if !self.considered.insert((id, hot)) || self.variant(id, hot).is_some() {
+            return;
+        }
+        let context = self.prediction.context(id);
+        let (function, cfg) = (self.prediction.program.function(context.function), &self.prediction.facts(context.function).cfg);
+        let looping = cfg.order.iter().filter(|&&block| cfg.innermost_loop(block).is_some());
+        let in_loops: FxHashSet<_> = looping.flat_map(|&block| &function[block].body).collect();
+        for (&(site, _), &callee) in &context.callees {
+            self.consider(callee, hot || in_loops.contains(&site) || self.prediction.calls_back(id, site));
+        }
+    }
+
+    fn can_specialise(&self, id: ContextId) -> bool {
+        let facts = self.prediction.facts(self.prediction.context(id).function);
+        !facts.suspends && facts.size <= MAX_FUNCTION_SIZE
+    }
+
+    /// The variant for a context, if it is to have one.
+    fn variant(&mut self, id: ContextId, hot: bool) -> Option<VariantId> {
+        if let Some(&known) = self.ids.get(&id) {
+            return Some(known);
+        }
+        let facts = self.prediction.facts(self.prediction.context(id).function);
+        let repeats = hot || !facts.cfg.loops.is_empty() || self.is_recursive(id);
+        if !repeats || !self.can_specialise(id) || self.spent + facts.size > PROGRAM_BUDGET {
+            return None;
+        }
+        self.spent += facts.size;
+        self.unbuilt.push_back(id);
+        let variant = VariantId(self.ids.len() as u32);
+        self.ids.insert(id, variant);
+        Some(variant)
+    }
+
+    /// Whether the context calls its own function again within a few calls.
+    fn is_recursive(&self, id: ContextId) -> bool {
+        const MAX_VISITS: usize = 64;
+        let mut reached = vec![id];
+        for next in 0..MAX_VISITS {
+            let Some(&caller) = reached.get(next) else { break };
+            for (&(_, function), &callee) in &self.prediction.context(caller).callees {
+                if function == self.prediction.context(id).function {
+                    return true;
+                }
+                if reached.len() < MAX_VISITS && !reached.contains(&callee) {
+                    reached.push(callee);
+                }
+            }
+        }
+        false
+    }
+
+    fn inputs(&self, id: ContextId) -> Vec<Input> {
+        let context = self.prediction.context(id);
+        let function = self.prediction.program.function(context.function);
+        let unused = if context.constructs { Op::This } else { Op::NewTarget };
+        let sources = function.inputs().iter().filter(|&&input| function[input].op != unused);
+        let input = |&value| {
+            let expected = context.type_of(function, value);
+            let source = function[value].op.clone();
+            let rep = if matches!(source, Op::Arguments(_)) { Rep::Boxed } else { expected.rep() };
+            let test = match self.prediction.objects(expected) {
+                [Object::TypedArray(kind)] if rep == Rep::Object => Some(Typed::HasShape(KnownShape::TypedArray(*kind))),
+                [Object::Function(function)] if rep == Rep::Object && source != Op::Callee => Some(Typed::HasCode(*function)),
+                _ if expected.is(UNDEFINED) => Some(Typed::HasTag(porf_abi::value::UNDEFINED, porf_abi::value::UNDEFINED)),
+                _ => None,
+            };
+            Input { source, rep, range: if rep == Rep::Int { expected.range } else { Range::SAFE }, test }
+        };
+        sources.map(input).collect()
+    }
+
+    fn result(&self, id: ContextId) -> Rep {
+        Some(self.prediction.peek(Cell::Result(id)).rep()).filter(|rep| matches!(rep, Rep::Int | Rep::Float)).unwrap_or(Rep::Boxed)
+    }
+
+    fn liveness(&mut self, function: FunctionId) -> &Liveness {
+        let prediction = self.prediction;
+        self.liveness.entry(function).or_insert_with(|| Liveness::new(prediction.program.function(function), &prediction.facts(function).cfg))
+    }
+}
