@@ -41,10 +41,6 @@ impl<'a> Lowerer<'a> {
         if let Some(decorator) = class.decorators.first() {
             self.unsupported(decorator.span, "a decorator");
         }
-        let parameters = tree::constructor(class).into_iter().flat_map(|constructor| &constructor.params);
-        for property in parameters.filter_map(ParamOrTsParamProp::as_ts_param_prop) {
-            self.unsupported(property.span, "a TypeScript parameter property");
-        }
         for accessor in class.body.iter().filter_map(ClassMember::as_auto_accessor) {
             self.unsupported(accessor.span, "an `accessor` field");
         }

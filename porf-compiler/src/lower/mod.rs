@@ -17,6 +17,7 @@ mod literals;
 mod load;
 mod modules;
 mod names;
+mod namespaces;
 mod patterns;
 mod places;
 mod private;

@@ -17,7 +17,7 @@ use crate::ir::{Op, Value};
 use crate::scope::Name;
 use crate::scope::tree::{Callable, declared_function};
 
-fn function_of(item: &ModuleItem) -> Option<&FnDecl> {
+pub(super) fn function_of(item: &ModuleItem) -> Option<&FnDecl> {
     match item {
         ModuleItem::Stmt(statement) => declared_function(statement),
         ModuleItem::ModuleDecl(declaration) => {
@@ -147,7 +147,7 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn module_declaration(&mut self, declaration: &'a ModuleDecl) {
+    pub(super) fn module_declaration(&mut self, declaration: &'a ModuleDecl) {
         self.at(declaration.span());
         let default = Atom::from("default");
         match declaration {
@@ -160,9 +160,7 @@ impl<'a> Lowerer<'a> {
                 let class = self.class(&it.class, it.ident.as_ref(), Naming::Identifier(&default));
                 self.initialize_default(it.ident.as_ref(), class);
             }
-            ModuleDecl::TsImportEquals(it) if !it.is_type_only => {
-                _ = self.unsupported(it.span, "TypeScript's `import =`")
-            }
+            ModuleDecl::TsImportEquals(alias) => self.alias_declaration(alias),
             ModuleDecl::TsExportAssignment(it) => _ = self.unsupported(it.span, "TypeScript's `export =`"),
             _ => {}
         }

@@ -105,6 +105,16 @@ impl<'a> Lowerer<'a> {
         self.code.emit(Op::GetElement, &[object, key])
     }
 
+    pub(super) fn set(&mut self, object: Value, key: Key, value: Value) {
+        let strict = self.is_strict();
+        if let Some(key) = self.named_key(key) {
+            self.code.emit(Op::SetProperty { key, strict }, &[object, value]);
+        } else {
+            let key = self.key_value(key);
+            self.code.emit(Op::SetElement { strict }, &[object, key, value]);
+        }
+    }
+
     /// CreateDataPropertyOrThrow.
     pub(super) fn define(&mut self, object: Value, key: Key, value: Value) {
         if let Some(name) = self.named_key(key) {
@@ -182,20 +192,14 @@ impl<'a> Lowerer<'a> {
     }
 
     pub(super) fn write(&mut self, place: &Place<'_>, value: Value) {
-        let strict = self.is_strict();
         match *place {
             Place::Name(ref name) => self.write_name(name, value),
             Place::Property { object, key, span } => {
                 self.at(span);
-                if let Some(key) = self.named_key(key) {
-                    self.code.emit(Op::SetProperty { key, strict }, &[object, value]);
-                } else {
-                    let key = self.key_value(key);
-                    self.code.emit(Op::SetElement { strict }, &[object, key, value]);
-                }
+                self.set(object, key, value);
             }
             Place::Super { base, key, this } => {
-                let arguments = [base, self.key_value(key), value, this, self.flag(strict)];
+                let arguments = [base, self.key_value(key), value, this, self.strict_flag()];
                 self.runtime(RuntimeFn::SetSuper, &arguments);
             }
             Place::Private { object, name } => self.set_private(object, name, value),

@@ -10,7 +10,7 @@ use super::control::{Control, disposal};
 use super::functions::Naming;
 use super::patterns::{Binds, naming};
 use crate::ir::{self, BlockId, Value};
-use crate::scope::tree::{Callable, bare, declared_function};
+use crate::scope::tree::{Callable, bare, declared_function, namespace};
 use crate::scope::{Name, ScopeKind};
 
 /// The value of a `case`, if it is written as a 32-bit integer.
@@ -141,17 +141,11 @@ impl<'a> Lowerer<'a> {
                     self.bind(&declarator.name, Binds::Initialize, |_| value);
                 }
             }
-            Decl::TsEnum(declaration) if !declaration.declare => {
-                self.unsupported(declaration.id.span, "a TypeScript `enum`");
-            }
-            Decl::TsModule(declaration) if !declaration.declare => {
-                self.unsupported(declaration.id.span(), "a TypeScript `namespace`");
-            }
-            _ => {}
+            _ => namespace(declaration).into_iter().for_each(|namespace| self.namespace_declaration(namespace)),
         }
     }
 
-    fn initial_value(&mut self, declarator: &'a VarDeclarator) -> Value {
+    pub(super) fn initial_value(&mut self, declarator: &'a VarDeclarator) -> Value {
         match &declarator.init {
             Some(value) => self.named(value, naming(&declarator.name)),
             None => self.undefined(),

@@ -4,6 +4,7 @@ use swc_common::Span;
 
 use super::Lowerer;
 use super::load::Units;
+use super::places::Key;
 use crate::ir::{Home, LocalId, Op, Program, ScopeId, Value, VariableId};
 use crate::scope::{Analysis, BindingId, BindingKind, Name, ScopeIndex, ScopeKind};
 
@@ -162,10 +163,19 @@ impl Lowerer<'_> {
         (self.program.variables[variable.index()].home != Home::Static).then(|| self.scope_object(host))
     }
 
+    fn member_of(&mut self, object: BindingId, member: BindingId) -> (Value, Key) {
+        (self.load(object), Key::Constant(self.program.strings.intern(label(&self.analysis[member].name))))
+    }
+
     /// Reads a binding, which may give a hole.
     pub(super) fn load(&mut self, id: BindingId) -> Value {
-        if let BindingKind::Import(Some(target)) = self.analysis[id].kind {
-            return self.load(target);
+        match self.analysis[id].kind {
+            BindingKind::Import(Some(target)) => return self.load(target),
+            BindingKind::Member(object) => {
+                let (object, key) = self.member_of(object, id);
+                return self.get(object, key);
+            }
+            _ => {}
         }
         let Some(variable) = self.storage.variable(id) else {
             let local = self.local(id);
@@ -176,6 +186,10 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn store(&mut self, id: BindingId, value: Value) {
+        if let BindingKind::Member(object) = self.analysis[id].kind {
+            let (object, key) = self.member_of(object, id);
+            return self.set(object, key, value);
+        }
         let Some(variable) = self.storage.variable(id) else {
             let local = self.local(id);
             return self.code.write(local, value);

@@ -60,9 +60,17 @@ impl Analysis {
     }
 
     fn walk(&mut self, unit: ScopeIndex, visit: impl FnOnce(&mut Walker<'_>)) -> ScopeIndex {
-        let mut walker = Walker { analysis: self, unit, scope: unit, in_loop: false, block_functions: Vec::new() };
+        let mut walker = Walker {
+            analysis: self,
+            unit,
+            scope: unit,
+            in_loop: false,
+            block_functions: Vec::new(),
+            namespaces: Vec::new(),
+        };
         visit(&mut walker);
         walker.hoist_block_functions();
+        walker.merge_namespaces();
         unit
     }
 

@@ -129,6 +129,13 @@ impl Walker<'_> {
                 Guess::Unknown => Guess::Unknown,
                 right => Guess::Joined(vec![self.guess(left), right]),
             },
+            Expr::Bin(choice) if choice.op.may_short_circuit() => {
+                Guess::Either(vec![self.guess(&choice.left), self.guess(&choice.right)])
+            }
+            Expr::Assign(AssignExpr { left: AssignTarget::Simple(SimpleAssignTarget::Ident(name)), span, .. }) => {
+                Guess::Variable { scope: self.scope, name: name.sym.clone(), position: span.hi.0 }
+            }
+            Expr::Await(operand) => self.guess(&operand.arg),
             Expr::Cond(choice) => Guess::Either(vec![self.guess(&choice.cons), self.guess(&choice.alt)]),
             Expr::Seq(sequence) => sequence.exprs.last().map_or(Guess::Unknown, |last| self.guess(last)),
             Expr::Tpl(template) => {
@@ -299,8 +306,9 @@ impl<'a> Search<'a> {
         let is_same = |it: &&Assignment| {
             analysis.lookup(it.scope, &key) == binding && (binding.is_some() || root(it.scope) == root(scope))
         };
-        let mut assignments: Vec<_> =
-            analysis.guesses.assignments.get(name).into_iter().flatten().filter(is_same).collect();
+        let namesakes = analysis.guesses.assignments.get(name).map_or(&[][..], Vec::as_slice);
+        self.steps += namesakes.len() / 16;
+        let mut assignments: Vec<_> = namesakes.iter().filter(is_same).collect();
         // The one just before is the likeliest, and the only one that a string is taken to be built on.
         assignments.sort_by_key(|assignment| position.wrapping_sub(assignment.end));
         if self.path.contains(&name) {

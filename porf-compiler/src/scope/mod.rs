@@ -7,6 +7,7 @@ mod classes;
 mod declare;
 mod functions;
 mod guess;
+mod namespaces;
 mod resolve;
 pub mod tree;
 mod walk;
@@ -52,6 +53,8 @@ pub enum ScopeKind {
     Fields,
     /// All the static field initialisers and static blocks of a class.
     StaticFields,
+    /// The members of a TypeScript namespace or enum.
+    Namespace,
 }
 
 /// What a binding is found by: a name in the program, or the part that it plays.
@@ -72,6 +75,7 @@ pub enum Name {
     HomeObject {
         is_static: bool,
     },
+    /// The object of a `with`, a namespace or an enum.
     WithObject,
     /// The computed key at this position.
     FieldKey(u32),
@@ -102,6 +106,8 @@ pub enum BindingKind {
     FunctionName,
     /// What it refers to is set by linking.
     Import(Option<BindingId>),
+    /// A property of the namespace or enum that this binding holds.
+    Member(BindingId),
     /// Set before anything can read it.
     Hidden,
     /// Hidden, and a hole until it is set.

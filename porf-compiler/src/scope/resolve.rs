@@ -48,6 +48,9 @@ impl Analysis {
     }
 
     pub(super) fn mark_used(&mut self, from: ScopeIndex, id: BindingId) {
+        if let BindingKind::Member(object) = self[id].kind {
+            return self.mark_used(from, object);
+        }
         let (mut function, owner) = (self[from].owner, self[id].owner);
         self[id].used = true;
         if function == owner {

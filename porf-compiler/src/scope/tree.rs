@@ -218,3 +218,57 @@ pub fn contains_expression(pattern: &Pat) -> bool {
         }),
     }
 }
+
+/// Calls `found` with each name that a declaration gives a value.
+pub fn declared_names<'a>(declaration: &'a Decl, found: &mut impl FnMut(&'a Ident)) {
+    match declaration {
+        Decl::Class(ClassDecl { ident, .. }) | Decl::Fn(FnDecl { ident, .. }) => found(ident),
+        Decl::Var(variables) => variables.decls.iter().for_each(|it| bound_names(&it.name, found)),
+        _ => namespace(declaration).into_iter().for_each(|namespace| found(namespace.name)),
+    }
+}
+
+/// A TypeScript namespace or enum that exists at run time. The span of its name identifies its scopes.
+#[derive(Clone, Copy)]
+pub struct Namespace<'a> {
+    pub name: &'a Ident,
+    pub body: NamespaceBody<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum NamespaceBody<'a> {
+    Enum(&'a [TsEnumMember]),
+    Items(&'a [ModuleItem]),
+}
+
+pub fn namespace(declaration: &Decl) -> Option<Namespace<'_>> {
+    match declaration {
+        Decl::TsEnum(it) if !it.declare => Some(Namespace { name: &it.id, body: NamespaceBody::Enum(&it.members) }),
+        Decl::TsModule(it) if !it.declare => {
+            let items = &it.body.as_ref()?.as_ts_module_block()?.body;
+            Some(Namespace { name: it.id.as_ident()?, body: NamespaceBody::Items(items) })
+        }
+        _ => None,
+    }
+}
+
+pub fn enum_key(member: &TsEnumMember) -> swc_atoms::Atom {
+    match &member.id {
+        TsEnumMemberId::Ident(name) => name.sym.clone(),
+        TsEnumMemberId::Str(text) => text.value.to_atom_lossy().into_owned(),
+    }
+}
+
+/// For `import a = b.c.d`: `b`, and the keys after it.
+pub fn aliased(alias: &TsImportEqualsDecl) -> Option<(&Ident, Vec<&IdentName>)> {
+    let (mut entity, mut keys) = (alias.module_ref.as_ts_entity_name().filter(|_| !alias.is_type_only)?, Vec::new());
+    loop {
+        match entity {
+            TsEntityName::Ident(root) => return Some((root, keys.into_iter().rev().collect())),
+            TsEntityName::TsQualifiedName(name) => {
+                keys.push(&name.right);
+                entity = &name.left;
+            }
+        }
+    }
+}

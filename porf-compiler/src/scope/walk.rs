@@ -17,6 +17,7 @@ pub(super) struct Walker<'a> {
     pub in_loop: bool,
     /// The functions in blocks that may need a `var`.
     pub block_functions: Vec<(ScopeIndex, Ident)>,
+    pub namespaces: Vec<(super::namespaces::Path, ScopeIndex)>,
 }
 
 /// What a pattern does with its names.
@@ -47,7 +48,7 @@ fn declares_in_block(statement: &Stmt) -> bool {
 }
 
 impl Walker<'_> {
-    fn refer(&mut self, identifier: &Ident, access: Access) {
+    pub(super) fn refer(&mut self, identifier: &Ident, access: Access) {
         let (name, position) = (identifier.sym.clone(), identifier.span.lo.0);
         self.analysis.references.push(Reference { scope: self.scope, name, position, access });
     }
@@ -276,7 +277,7 @@ impl Visit for Walker<'_> {
                     self.declarator(declarator, Binds::Declare(BindingKind::Const, declarator.span.hi.0), true);
                 }
             }
-            _ => {}
+            _ => tree::namespace(declaration).into_iter().for_each(|namespace| self.namespace(namespace, false)),
         }
     }
 
@@ -358,6 +359,7 @@ impl Visit for Walker<'_> {
                 }
             }
             ModuleDecl::ExportDecl(export) => export.decl.visit_with(self),
+            ModuleDecl::TsImportEquals(alias) => self.alias(alias),
             ModuleDecl::ExportDefaultExpr(export) => {
                 default(self, BindingKind::Const, export.span);
                 export.expr.visit_with(self);

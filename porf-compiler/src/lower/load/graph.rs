@@ -60,7 +60,7 @@ impl Loading<'_> {
             });
             (Contents::Json(text.to_owned()), Vec::from_iter(error))
         } else {
-            match syntax::parse(self.sources, file, Goal::Module) {
+            match self.parse_file(file, Goal::Module) {
                 Ok(Program::Module(module)) => (Contents::Items(module.body), Vec::new()),
                 other => (Contents::Items(Vec::new()), other.err().unwrap_or_default()),
             }

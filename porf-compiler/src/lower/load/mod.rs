@@ -6,6 +6,7 @@ mod json;
 mod link;
 mod sites;
 mod table;
+mod typescript;
 
 use std::collections::VecDeque;
 
@@ -17,7 +18,7 @@ use swc_ecma_ast::{Function, ModuleItem, Program, Stmt};
 use crate::diagnostic::Diagnostic;
 use crate::input::{Entry, EntryKind, Loader, Options};
 use crate::scope::{Analysis, BindingId, ScopeIndex, Site};
-use crate::source::{Sources, Span};
+use crate::source::{FileId, Sources, Span};
 use crate::syntax::{self, Goal};
 
 /// An index in [`Units::modules`].
@@ -200,7 +201,7 @@ impl Loading<'_> {
             EntryKind::Detect | EntryKind::Module => Goal::Module,
         };
         let span = self.sources.file_span(file);
-        let root = match syntax::parse(self.sources, file, goal) {
+        let root = match self.parse_file(file, goal) {
             Err(errors) => return self.errors.extend(errors),
             Ok(Program::Module(module)) => {
                 let known = self.units.worlds[origin.world].by_name.get(&(entry.name.clone(), false)).copied();
@@ -213,6 +214,14 @@ impl Loading<'_> {
             }
         };
         self.units.entries.push(EntryUnit { world: origin.world, span, root, exports: Vec::new() });
+    }
+
+    fn parse_file(&self, file: FileId, goal: Goal) -> Result<Program, Vec<Diagnostic>> {
+        let mut program = syntax::parse(self.sources, file, goal)?;
+        if syntax::is_typescript(self.sources.name(file)) {
+            typescript::simplify(&mut program);
+        }
+        Ok(program)
     }
 
     /// Takes the sites of the text that was just analysed.

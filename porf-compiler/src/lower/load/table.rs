@@ -8,7 +8,7 @@ use swc_ecma_ast::*;
 
 use super::{Contents, Loading, ModuleId, Origin};
 use crate::diagnostic::Diagnostic;
-use crate::scope::tree::bound_names;
+use crate::scope::tree::declared_names;
 use crate::scope::{BindingId, BindingKind, Name};
 
 /// Where an imported or exported name leads.
@@ -119,14 +119,11 @@ impl Loading<'_> {
                     }
                 }
             }
-            ModuleDecl::ExportDecl(export) => {
-                let mut found =
-                    |name: &Ident| self.export_own(id, name.sym.clone(), Name::Identifier(name.sym.clone()));
-                match &export.decl {
-                    Decl::Class(ClassDecl { ident, .. }) | Decl::Fn(FnDecl { ident, .. }) => found(ident),
-                    Decl::Var(variables) => variables.decls.iter().for_each(|it| bound_names(&it.name, &mut found)),
-                    _ => {}
-                }
+            ModuleDecl::ExportDecl(export) => declared_names(&export.decl, &mut |name| {
+                self.export_own(id, name.sym.clone(), Name::Identifier(name.sym.clone()))
+            }),
+            ModuleDecl::TsImportEquals(alias) if alias.is_export => {
+                self.export_own(id, alias.id.sym.clone(), Name::Identifier(alias.id.sym.clone()))
             }
             ModuleDecl::ExportDefaultDecl(ExportDefaultDecl {
                 decl:
