@@ -78,7 +78,7 @@ impl Translator<'_> {
                 (ty.params(), ty.results())
             }
         };
-        let condition = (kind == Kind::If).then(|| self.pop());
+        let condition = (kind == Kind::If).then(|| self.pop_condition());
         self.settle_all();
         self.push_frame(kind, parameters.len(), if kind == Kind::Loop { parameters } else { results }.to_vec());
         if let Some(condition) = condition {
@@ -227,7 +227,7 @@ impl Translator<'_> {
     }
 
     pub fn branch_if(&mut self, depth: u32) {
-        let condition = self.pop();
+        let condition = self.pop_condition();
         self.settle_all();
         let at = self.target(depth);
         let frame = &mut self.frames[at];

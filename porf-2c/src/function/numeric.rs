@@ -25,7 +25,7 @@ pub fn describe(operator: &Operator) -> (&'static str, &'static str) {
 impl Translator<'_> {
     pub fn numeric(&mut self, operator: &Operator) {
         let value = match operator {
-            I32Eqz | I64Eqz | RefIsNull => self.pop().logical_not(),
+            I32Eqz | I64Eqz | RefIsNull => self.pop_condition().logical_not(),
             I32Eq | I64Eq | F32Eq | F64Eq => self.equality("=="),
             I32Ne | I64Ne | F32Ne | F64Ne => self.equality("!="),
             I32LtS | I64LtS | F32Lt | F64Lt => self.comparison("<", Signed),
@@ -214,7 +214,7 @@ impl Translator<'_> {
     }
 
     fn select(&mut self) -> Expr {
-        let condition = self.pop().at_least(Precedence::Loose);
+        let condition = self.pop_condition().at_least(Precedence::Loose);
         let (chosen, other) = self.pop_two();
         // `?:` evaluates only one side, and a load there would cost a branch.
         let chosen = self.settle_before(chosen, Effects::WRITE).with_sign(Unsigned).at_least(Precedence::Sum);

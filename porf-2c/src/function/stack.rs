@@ -53,6 +53,14 @@ impl Translator<'_> {
         value
     }
 
+    /// Pops a value that will be tested for zero.
+    pub fn pop_condition(&mut self) -> Expr {
+        let value = self.pop();
+        // gcc warns of a product under a narrowing cast without saying where, so no pragma covers it.
+        let is_cast = value.precedence == Precedence::Cast && !value.is_settled();
+        if is_cast { value.compare("!=", Expr::integer(0, ValType::I32)) } else { value }
+    }
+
     pub fn pop_many(&mut self, count: usize) -> Vec<Expr> {
         let values = self.stack.split_off(self.stack.len() - count);
         self.settled = self.settled.min(self.stack.len());
