@@ -30,7 +30,7 @@ macro_rules! for_each_atom {
             // JSON and dates.
             toJSON, rawJSON, toISOString,
             // Collections and iterators.
-            add, size, keys,
+            add, size, keys, mode, padding,
             // Promises.
             then, resolve, reject, promise, status, reason, fulfilled, rejected,
             // Host globals.

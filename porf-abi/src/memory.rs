@@ -13,7 +13,8 @@ pub const EXCEPTION: u32 = 16;
 pub const UNEXPECTED_RESULT: u32 = 24;
 
 /// `u8`: set for good once `Array.prototype`, `Object.prototype` or `String.prototype` may have an indexed property
-/// or another prototype. Until then a hole reads as `undefined` and may be written without a look-up.
+/// (or one whose name starts with `-`) or another prototype. Until then a hole reads as `undefined` and may be
+/// written without a look-up.
 pub const INDEXED_PROTOTYPES: u32 = 32;
 
 /// One bump allocator per size class: `u32` cursor, then `u32` limit. Class `n` holds cells of `(n + 1) * GRANULE`

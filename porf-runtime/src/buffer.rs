@@ -188,6 +188,32 @@ impl Vm {
         buffer.charge(self, 0)
     }
 
+    /// Detaches a buffer, and gives a new one that starts with its bytes. `length` is at most `max_length`.
+    pub fn transfer_buffer(self, source: Gc<Buffer>, length: u64, max_length: Option<u64>) -> Result<Gc<Buffer>> {
+        self.require_unlocked(source)?;
+        let old = source.get(self);
+        let (old_length, old_max) = (old.length, old.max_length);
+        let target = match old.storage {
+            Storage::Borrowed => return Err(self.type_error("Cannot transfer a buffer that the host has lent")),
+            Storage::Owned(_) if (length, max_length) == (old_length as u64, old_max.map(|max| max as u64)) => {
+                let target = Gc::new(self, Buffer::empty())?;
+                source.charge(self, 0)?;
+                target.charge(self, old_length)?;
+                let storage = core::mem::replace(&mut source.get_mut(self).storage, Storage::Borrowed);
+                let new = target.get_mut(self);
+                (new.data, new.length, new.max_length, new.storage) = (source.get(self).data, old_length, old_max, storage);
+                target
+            }
+            _ => {
+                let target = self.new_buffer(length, max_length, false)?;
+                // SAFETY: both buffers have this many bytes.
+                unsafe { target.get(self).data.copy_from(source.get(self).data, old_length.min(length as usize)) };
+                target
+            }
+        };
+        self.detach(source).map(|()| target)
+    }
+
     pub(crate) fn detach_now(self, handle: Gc<Buffer>) {
         let buffer = handle.get_mut(self);
         buffer.free();

@@ -77,6 +77,19 @@ impl Vm {
         self.enter_function(self.require_callable(callee.into())?, 0, this.into(), args)
     }
 
+    /// [`Vm::call`] for loops: `function` is known to be callable, and the call is inlined.
+    #[inline(always)]
+    pub fn call_back<const N: usize>(self, function: Object, this: Value, args: [Value; N]) -> Result {
+        if self.load::<u32>(function.address() + function::CODE) == porf_abi::call::NATIVE_CODE {
+            return self.enter_function(function, 0, this, &args);
+        }
+        for index in REGISTER_ARGUMENTS..N as u32 {
+            self.store(ARGUMENTS + 8 * index, args[index as usize]);
+        }
+        let arg = |index: usize| args.get(index).copied().unwrap_or(Value::UNDEFINED);
+        self.call_compiled(function, N as u32, this.bits(), [arg(0), arg(1), arg(2)])
+    }
+
     /// Construct, with a TypeError if `callee` is no constructor.
     #[inline]
     pub fn construct(self, callee: impl Into<Value>, args: &[Value]) -> Result<Object> {

@@ -98,6 +98,12 @@ impl Vm {
         self.error(Intrinsic::SyntaxError, message, &[])
     }
 
+    /// The ReferenceError for a binding that is used before it is initialised.
+    #[cold]
+    pub(crate) fn uninitialized(self, name: Value) -> Throw {
+        self.error(Intrinsic::ReferenceError, "Cannot access '{}' before initialization", &[name])
+    }
+
     #[cold]
     pub fn stack_overflow(self) -> Throw {
         self.range_error("Maximum call stack size exceeded")

@@ -191,6 +191,7 @@ fn restricted(vm: Vm, call: &Call) -> Result {
 #[derive(Clone, Copy)]
 #[repr(u8)]
 pub(crate) enum Mark {
+    Eval = porf_abi::builtins::property::EVAL,
     HasInstance = porf_abi::builtins::property::HAS_INSTANCE,
     /// A bound function, whose first capture is its target.
     Bound,

@@ -156,7 +156,7 @@ impl TypedArray {
         }
         let kind = self.kind(vm);
         // SAFETY: the element is in bounds.
-        unsafe { vm.read_element(kind, self.data(vm).add(index * kind.size() as usize)) }.map(Some)
+        vm.element_value(kind, unsafe { read_bits(kind, self.data(vm).add(index * kind.size() as usize)) }).map(Some)
     }
 
     /// TypedArraySetElement: it converts the value, and stores it if the index is then valid. Gives false if the array
@@ -171,6 +171,30 @@ impl TypedArray {
         // SAFETY: the element is in bounds and writable.
         unsafe { write_element(kind, self.data(vm).add(index * kind.size() as usize), bits) };
         Ok(true)
+    }
+}
+
+/// ToUint8Clamp.
+pub(crate) fn clamp_to_byte(number: f64) -> u8 {
+    // Adding 2^52 rounds to the nearest even integer.
+    ((number.clamp(0.0, 255.0) + 4_503_599_627_370_496.0) - 4_503_599_627_370_496.0) as u8
+}
+
+/// Loads an element as the low bits of the result, for [`Vm::element_value`].
+///
+/// # Safety
+///
+/// `at` can be read for the size of the element. It need not be aligned.
+#[inline]
+pub(crate) unsafe fn read_bits(kind: ElementKind, at: *const u8) -> u64 {
+    // SAFETY: the caller's promise.
+    unsafe {
+        match kind.size() {
+            1 => at.read().into(),
+            2 => at.cast::<u16>().read_unaligned().into(),
+            4 => at.cast::<u32>().read_unaligned().into(),
+            _ => at.cast::<u64>().read_unaligned(),
+        }
     }
 }
 
@@ -193,31 +217,21 @@ pub unsafe fn write_element(kind: ElementKind, at: *mut u8, bits: u64) {
 }
 
 impl Vm {
-    /// RawBytesToNumeric, in the machine's byte order.
-    ///
-    /// # Safety
-    ///
-    /// `at` can be read for the size of the element. It need not be aligned.
-    pub unsafe fn read_element(self, kind: ElementKind, at: *const u8) -> Result {
+    /// RawBytesToNumeric, of the low bits.
+    pub fn element_value(self, kind: ElementKind, bits: u64) -> Result {
         use ElementKind::*;
-        // SAFETY: the caller's promise.
-        Ok(unsafe {
-            match kind {
-                Uint8 | Uint8Clamped => at.read().into(),
-                Int8 => Value::int(at.cast::<i8>().read().into()),
-                Uint16 => at.cast::<u16>().read_unaligned().into(),
-                Int16 => Value::int(at.cast::<i16>().read_unaligned().into()),
-                Uint32 => at.cast::<u32>().read_unaligned().into(),
-                Int32 => at.cast::<i32>().read_unaligned().into(),
-                Float16 => float16::to_f64(at.cast::<u16>().read_unaligned()).into(),
-                Float32 => f64::from(at.cast::<f32>().read_unaligned()).into(),
-                Float64 => at.cast::<f64>().read_unaligned().into(),
-                BigUint64 => self.bigint_from(false, at.cast::<u64>().read_unaligned())?.into(),
-                BigInt64 => {
-                    let integer = at.cast::<i64>().read_unaligned();
-                    self.bigint_from(integer < 0, integer.unsigned_abs())?.into()
-                }
-            }
+        Ok(match kind {
+            Uint8 | Uint8Clamped => (bits as u8).into(),
+            Int8 => Value::int((bits as i8).into()),
+            Uint16 => (bits as u16).into(),
+            Int16 => Value::int((bits as i16).into()),
+            Uint32 => (bits as u32).into(),
+            Int32 => (bits as i32).into(),
+            Float16 => float16::to_f64(bits as u16).into(),
+            Float32 => f64::from(f32::from_bits(bits as u32)).into(),
+            Float64 => f64::from_bits(bits).into(),
+            BigUint64 => self.bigint_from(false, bits)?.into(),
+            BigInt64 => self.bigint_from((bits as i64) < 0, (bits as i64).unsigned_abs())?.into(),
         })
     }
 
@@ -229,8 +243,7 @@ impl Vm {
         }
         let number = self.to_number(value)?;
         Ok(match kind {
-            // Adding 2^52 rounds to the nearest even integer.
-            Uint8Clamped => ((number.clamp(0.0, 255.0) + 4_503_599_627_370_496.0) - 4_503_599_627_370_496.0) as u64,
+            Uint8Clamped => clamp_to_byte(number).into(),
             Float16 => float16::from_f64(number).into(),
             Float32 => (number as f32).to_bits().into(),
             Float64 => number.to_bits(),

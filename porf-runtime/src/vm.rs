@@ -37,19 +37,26 @@ pub enum Root {
     SymbolRegistry,
     // The language.
     GlobalLexicals,
+    ArgumentsTemplates,
+    ResultShape,
+    AsyncModuleCount,
     OfferedCode,
     // Regular expressions.
     RegExpCache,
     RegExpStatics,
     // Joining arrays.
     JoinStack,
+    // Atomics.
+    Waiters,
     // Weak references.
     KeptObjects,
     // Promises.
+    PromiseShape,
     Rejections,
     // Host globals.
     Timers,
     Console,
+    TimeOrigin,
     /// The number of roots.
     Count,
 }

@@ -8,8 +8,14 @@ pub const WRITABLE: u8 = 1;
 pub const ENUMERABLE: u8 = 2;
 pub const CONFIGURABLE: u8 = 4;
 
-/// The variant of `Function.prototype[Symbol.hasInstance]`. No other function has one this high.
-pub const HAS_INSTANCE: u8 = 250;
+/// The variants of `eval` and `Function.prototype[Symbol.hasInstance]`. No other function has one this high.
+pub const EVAL: u8 = 250;
+pub const HAS_INSTANCE: u8 = 251;
+
+/// The variant of the `next` method of generators or built-in iterators with this prototype: from 240 to below [`EVAL`].
+pub const fn next_variant(prototype: Intrinsic) -> u8 {
+    240 + (prototype as u8).saturating_sub(Intrinsic::AsyncFromSyncIteratorPrototype as u8)
+}
 
 /// Built-in objects, each with properties in the order in which they are listed. Several tables may add to one object.
 pub type Table = &'static [(Intrinsic, &'static [Property])];
@@ -69,6 +75,11 @@ pub const fn constructor(name: &'static str, length: u8, path: &'static str) -> 
 
 pub const fn method(name: &'static str, length: u8, path: &'static str) -> Property {
     property(name, Kind::Method(path), WRITABLE | CONFIGURABLE, length)
+}
+
+/// A method that is a [`Property::leaf`].
+pub const fn leaf(name: &'static str, length: u8, path: &'static str) -> Property {
+    method(name, length, path).leaf()
 }
 
 pub const fn getter(name: &'static str, path: &'static str) -> Property {

@@ -1,3 +1,31 @@
 //! The built-in functions, at the paths that [`porf_abi::builtins`] gives them.
 
+pub mod array;
+pub mod async_from_sync;
+pub mod async_generator;
+pub mod bigint;
+pub mod binary;
+pub mod collections;
+pub mod boolean;
+pub mod console;
+pub mod date;
+pub mod disposable;
+pub mod error;
+pub mod eval;
 pub mod function;
+pub mod generator;
+pub mod global;
+pub mod host;
+pub mod iterator;
+pub mod json;
+pub mod math;
+pub mod number;
+pub mod object;
+pub mod object_prototype;
+pub mod promise;
+pub mod proxy;
+pub mod reflect;
+pub mod string;
+pub mod symbol;
+pub mod typed_array;
+pub mod uri;

@@ -1,7 +1,7 @@
 //! Calls, the errors that compiled code throws, and the crossing to and from the host.
 
 use crate::object::Shape;
-use crate::{Intrinsic, JsString, Object, Throw, Value, Vm};
+use crate::{JsString, Object, Throw, Value, Vm};
 
 fn thrown(_: Throw) -> Value {
     Value::EXCEPTION
@@ -28,11 +28,7 @@ pub extern "C" fn throw_stack_overflow(vm: Vm) -> Value {
 }
 
 pub extern "C" fn throw_uninitialized(vm: Vm, name: u32) -> Value {
-    thrown(vm.error(
-        Intrinsic::ReferenceError,
-        "Cannot access '{}' before initialization",
-        &[JsString::at(name).into()],
-    ))
+    thrown(vm.uninitialized(JsString::at(name).into()))
 }
 
 pub extern "C" fn collect_arguments(vm: Vm, first: u32, count: u32) -> Value {

@@ -96,12 +96,17 @@ impl Vm {
         self.reallocate_elements(object, 0, needed.max(if used < 1 << 16 { 2 * used + 4 } else { used + used / 2 }))
     }
 
-    pub(super) fn add_element(self, object: Object, index: u32, value: Value, attributes: u8) -> Result<()> {
-        let shape = *object.shape(self);
-        let id = super::Prototype(shape.intrinsic.into()).as_intrinsic();
+    /// The object has gained an indexed property, or a prototype that may have one.
+    pub(super) fn note_indexed_property(self, object: Object) {
+        let id = super::Prototype(object.shape(self).intrinsic.into()).as_intrinsic();
         if matches!(id, Some(Intrinsic::ObjectPrototype | Intrinsic::ArrayPrototype | Intrinsic::StringPrototype)) {
             self.store(memory::INDEXED_PROTOTYPES, 1u8);
         }
+    }
+
+    pub(super) fn add_element(self, object: Object, index: u32, value: Value, attributes: u8) -> Result<()> {
+        let shape = *object.shape(self);
+        self.note_indexed_property(object);
         let gap = if shape.class == Class::Array { MAX_GAP } else { MAX_GAP / 16 };
         let near = index < MAX_DENSE && index <= 2 * object.element_capacity(self) + gap;
         let dense = near && !shape.has(flag::SPARSE) && attributes == shape.element_attributes;

@@ -203,6 +203,10 @@ impl Vm {
     /// `before` are the attributes of the property if it existed.
     pub(super) fn note_intrinsic_change(self, object: Object, key: Key, before: Option<u8>) {
         let Some(intrinsic) = Prototype(object.shape(self).intrinsic.into()).as_intrinsic() else { return };
+        // Compiled code takes `array[-1]` to be `undefined`, like a hole.
+        if key.as_name().is_some_and(|name| name.flat_view(self).get(0) == Some(b'-'.into())) {
+            self.note_indexed_property(object);
+        }
         let patches = match before {
             Some(attributes) => attributes & attribute::ORIGINAL != 0,
             None if intrinsic == Intrinsic::Global => false,

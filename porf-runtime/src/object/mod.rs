@@ -1,5 +1,6 @@
 //! Objects: their classes, their internal fields, and how they are made.
 
+mod bulk;
 mod cache;
 mod descriptor;
 pub(crate) mod dictionary;
@@ -49,24 +50,19 @@ pub enum Class {
     ArrayBuffer,
     SharedArrayBuffer,
     DataView,
-    ArrayIterator,
-    StringIterator,
+    /// See [`crate::NativeIterator`]. Generators are among them.
+    Iterator,
     RegExp,
-    RegExpStringIterator,
     Date,
     RawJson,
     Map,
-    MapIterator,
     Set,
-    SetIterator,
     WeakMap,
     WeakSet,
     WeakRef,
     FinalizationRegistry,
-    IteratorHelper,
     WrappedIterator,
     Promise,
-    Generator,
     AsyncGenerator,
     AsyncFromSyncIterator,
     DisposableStack,

@@ -223,6 +223,12 @@ impl Vm {
         Ok(default.into())
     }
 
+    /// [`Vm::prototype_from`] in a built-in constructor, whose own `prototype` is `default` for good.
+    #[inline]
+    pub fn prototype_for(self, call: &crate::Call, default: Intrinsic) -> Result<Prototype> {
+        if call.new_target == call.callee { Ok(default.into()) } else { self.prototype_from(call.new_target, default) }
+    }
+
     /// SpeciesConstructor.
     pub fn species_constructor(self, object: Object, default: Intrinsic) -> Result<Object> {
         let Some(constructor) = self.get(object, atom::constructor)?.defined() else { return self.intrinsic(default) };

@@ -1,7 +1,5 @@
 //! The ordinary internal methods that concern one object, with those of arrays, string wrappers and typed arrays.
 
-use porf_abi::memory;
-
 use super::properties::{Found, Place};
 use super::{Class, Descriptor, Prototype, attribute, flag};
 use crate::{Intrinsic, Key, List, Object, Result, TypedArray, Value, Vm, atom};
@@ -22,9 +20,7 @@ impl Vm {
             next = ancestor.prototype(self).object(self)?;
         }
         self.reshape(object, wanted, 0, |_| {})?;
-        if matches!(id, Some(Intrinsic::ArrayPrototype | Intrinsic::StringPrototype)) {
-            self.store(memory::INDEXED_PROTOTYPES, 1u8);
-        }
+        self.note_indexed_property(object);
         self.note_sweeping_change(object);
         Ok(true)
     }
