@@ -42,8 +42,7 @@ pub enum Root {
     AsyncModuleCount,
     OfferedCode,
     // Regular expressions.
-    RegExpCache,
-    RegExpStatics,
+    RegExps,
     // Joining arrays.
     JoinStack,
     // Atomics.
@@ -84,6 +83,7 @@ pub(crate) struct State {
     /// How many values at `memory::ARGUMENTS` are roots.
     pub rooted_arguments: u32,
     pub random: [u64; 2],
+    pub hash_seed: [u64; 2],
     /// Unset while they are zero.
     pub roots: [Value; Root::Count as usize],
     pub intrinsics: [u32; INTRINSIC_COUNT],

@@ -2,9 +2,10 @@
 //!
 //! The runtime's build script packs the tables, and [`crate::reach`] picks from them what a program must link.
 
-mod array;
-mod collections;
-mod date;
+pub mod array;
+pub mod binary;
+pub mod collections;
+pub mod date;
 mod fundamental;
 mod host;
 mod iterator;
@@ -14,7 +15,7 @@ mod promise;
 pub mod property;
 mod regexp;
 mod string;
-mod typed_array;
+pub mod typed_array;
 
 use alloc::string::String;
 use alloc::vec::Vec;
@@ -26,6 +27,8 @@ const TABLES: &[Table] = &[
     fundamental::TABLE,
     array::TABLE,
     typed_array::TABLE,
+    typed_array::KINDS,
+    binary::TABLE,
     string::TABLE,
     regexp::TABLE,
     numbers::TABLE,

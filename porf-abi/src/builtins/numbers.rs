@@ -1,5 +1,111 @@
 //! `Number`, `Math` and `BigInt`.
 
-use super::property::*;
+use core::f64::consts;
 
-pub const TABLE: Table = &[];
+use super::property::*;
+use crate::intrinsics::Intrinsic::*;
+
+const MAX_SAFE_INTEGER: f64 = ((1_u64 << 53) - 1) as f64;
+
+pub const TABLE: Table = &[
+    (
+        Number,
+        &[
+            constructor("Number", 1, "number::construct").leaf(),
+            leaf("isFinite", 1, "number::is_finite"),
+            leaf("isInteger", 1, "number::is_integer"),
+            leaf("isNaN", 1, "number::is_nan"),
+            leaf("isSafeInteger", 1, "number::is_safe_integer"),
+            alias("parseFloat", Global, "parseFloat"),
+            alias("parseInt", Global, "parseInt"),
+            number("MAX_VALUE", f64::MAX),
+            number("MIN_VALUE", f64::from_bits(1)),
+            number("NaN", f64::NAN),
+            number("NEGATIVE_INFINITY", f64::NEG_INFINITY),
+            number("POSITIVE_INFINITY", f64::INFINITY),
+            number("MAX_SAFE_INTEGER", MAX_SAFE_INTEGER),
+            number("MIN_SAFE_INTEGER", -MAX_SAFE_INTEGER),
+            number("EPSILON", f64::EPSILON),
+        ],
+    ),
+    (
+        NumberPrototype,
+        &[
+            leaf("toExponential", 1, "number::to_exponential"),
+            leaf("toFixed", 1, "number::to_fixed"),
+            leaf("toPrecision", 1, "number::to_precision"),
+            leaf("toString", 1, "number::to_string"),
+            leaf("valueOf", 0, "number::value_of"),
+            leaf("toLocaleString", 0, "number::to_locale_string"),
+        ],
+    ),
+    (
+        Math,
+        &[
+            leaf("abs", 1, "math::abs"),
+            leaf("acos", 1, "math::acos"),
+            leaf("acosh", 1, "math::acosh"),
+            leaf("asin", 1, "math::asin"),
+            leaf("asinh", 1, "math::asinh"),
+            leaf("atan", 1, "math::atan"),
+            leaf("atanh", 1, "math::atanh"),
+            leaf("atan2", 2, "math::atan2"),
+            leaf("cbrt", 1, "math::cbrt"),
+            leaf("ceil", 1, "math::ceil"),
+            leaf("clz32", 1, "math::clz32"),
+            leaf("cos", 1, "math::cos"),
+            leaf("cosh", 1, "math::cosh"),
+            leaf("exp", 1, "math::exp"),
+            leaf("expm1", 1, "math::expm1"),
+            leaf("f16round", 1, "math::f16round"),
+            leaf("floor", 1, "math::floor"),
+            leaf("fround", 1, "math::fround"),
+            leaf("hypot", 2, "math::hypot"),
+            leaf("imul", 2, "math::imul"),
+            leaf("log", 1, "math::log"),
+            leaf("log1p", 1, "math::log1p"),
+            leaf("log2", 1, "math::log2"),
+            leaf("log10", 1, "math::log10"),
+            leaf("max", 2, "math::max"),
+            leaf("min", 2, "math::min"),
+            leaf("pow", 2, "math::pow"),
+            leaf("random", 0, "math::random"),
+            leaf("round", 1, "math::round"),
+            leaf("sign", 1, "math::sign"),
+            leaf("sin", 1, "math::sin"),
+            leaf("sinh", 1, "math::sinh"),
+            leaf("sqrt", 1, "math::sqrt"),
+            leaf("tan", 1, "math::tan"),
+            leaf("tanh", 1, "math::tanh"),
+            leaf("trunc", 1, "math::trunc"),
+            method("sumPrecise", 1, "math::sum_precise"),
+            number("E", consts::E),
+            number("LN10", consts::LN_10),
+            number("LN2", consts::LN_2),
+            number("LOG10E", consts::LOG10_E),
+            number("LOG2E", consts::LOG2_E),
+            number("PI", consts::PI),
+            number("SQRT1_2", consts::FRAC_1_SQRT_2),
+            number("SQRT2", consts::SQRT_2),
+            tag("Math"),
+        ],
+    ),
+    (
+        BigInt,
+        &[
+            constructor("BigInt", 1, "bigint::construct").leaf(),
+            leaf("asUintN", 2, "bigint::as_uint_n"),
+            leaf("asIntN", 2, "bigint::as_int_n"),
+            hook("bigint::link"),
+        ],
+    ),
+    (
+        BigIntPrototype,
+        &[
+            leaf("toLocaleString", 0, "bigint::to_locale_string"),
+            leaf("toString", 0, "bigint::to_string"),
+            leaf("valueOf", 0, "bigint::value_of"),
+            tag("BigInt"),
+        ],
+    ),
+];

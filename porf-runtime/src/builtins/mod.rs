@@ -25,6 +25,7 @@ pub mod object_prototype;
 pub mod promise;
 pub mod proxy;
 pub mod reflect;
+pub mod regexp;
 pub mod string;
 pub mod symbol;
 pub mod typed_array;
