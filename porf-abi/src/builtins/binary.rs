@@ -65,7 +65,10 @@ pub const TABLE: Table = &[
     (
         SharedArrayBuffer,
         &[
-            constructor("SharedArrayBuffer", 1, "binary::buffer::construct").variant(SHARED).leaf().looks_up(&["maxByteLength"]),
+            constructor("SharedArrayBuffer", 1, "binary::buffer::construct")
+                .variant(SHARED)
+                .leaf()
+                .looks_up(&["maxByteLength"]),
             species(),
         ],
     ),

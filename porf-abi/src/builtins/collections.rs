@@ -41,7 +41,11 @@ const fn combines(name: &'static str, path: &'static str) -> Property {
 pub const TABLE: Table = &[
     (
         Map,
-        &[map_constructor("Map", "collections::construct"), iterates(method("groupBy", 2, "collections::group_by")), species()],
+        &[
+            map_constructor("Map", "collections::construct"),
+            iterates(method("groupBy", 2, "collections::group_by")),
+            species(),
+        ],
     ),
     (MapPrototype, &shared(0)),
     (

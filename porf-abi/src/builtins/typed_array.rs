@@ -34,7 +34,8 @@ macro_rules! kinds {
     };
 }
 
-pub const KINDS: Table = kinds!(Uint8Clamped Uint8 Int8 Uint16 Int16 Uint32 Int32 BigUint64 BigInt64 Float32 Float64 Float16);
+pub const KINDS: Table =
+    kinds!(Uint8Clamped Uint8 Int8 Uint16 Int16 Uint32 Int32 BigUint64 BigInt64 Float32 Float64 Float16);
 
 pub const TABLE: Table = &[
     (

@@ -71,7 +71,9 @@ pub fn reduce(vm: Vm, call: &Call) -> Result {
         let index = subject.index_at(step, backwards);
         total = match subject.find(vm, index)? {
             Some(element) if total.is_hole() => element,
-            Some(element) => vm.call_back(function, Value::UNDEFINED, [total, element, index.into(), subject.object.into()])?,
+            Some(element) => {
+                vm.call_back(function, Value::UNDEFINED, [total, element, index.into(), subject.object.into()])?
+            }
             None => total,
         };
     }
@@ -81,7 +83,8 @@ pub fn reduce(vm: Vm, call: &Call) -> Result {
 pub fn map(vm: Vm, call: &Call) -> Result {
     let visitor @ Visitor { subject, .. } = Visitor::new(vm, call)?;
     let typed = subject.typed.map(|source| typed_array::species_create(vm, source, subject.length)).transpose()?;
-    let result = typed.map_or_else(|| species_create(vm, subject.object, subject.length), |typed| Ok(typed.object()))?;
+    let result =
+        typed.map_or_else(|| species_create(vm, subject.object, subject.length), |typed| Ok(typed.object()))?;
     for index in 0..subject.length {
         if let Some(element) = subject.find(vm, index)? {
             let mapped = visitor.visit(vm, element, index)?;
@@ -128,7 +131,14 @@ pub fn flat_map(vm: Vm, call: &Call) -> Result {
 }
 
 /// FlattenIntoArray.
-fn flatten(vm: Vm, target: Object, mut length: u64, source: Subject, depth: u32, mapper: Option<Visitor>) -> Result<u64> {
+fn flatten(
+    vm: Vm,
+    target: Object,
+    mut length: u64,
+    source: Subject,
+    depth: u32,
+    mapper: Option<Visitor>,
+) -> Result<u64> {
     vm.check_stack()?;
     for index in 0..source.length {
         let Some(element) = source.find(vm, index)? else { continue };

@@ -19,7 +19,11 @@ pub fn concat(vm: Vm, call: &Call) -> Result {
     let first = vm.to_object(call.this)?;
     let parts = || core::iter::once(first.value()).chain(call.args.iter().copied());
     let result = match is_usual(vm, first) {
-        true => vm.new_array(parts().fold(0, |sum, part| vm.as_dense(part).map_or(1, |part| part.len(vm)).saturating_add(sum)))?.object(),
+        true => vm
+            .new_array(
+                parts().fold(0, |sum, part| vm.as_dense(part).map_or(1, |part| part.len(vm)).saturating_add(sum)),
+            )?
+            .object(),
         false => species_create(vm, first, 0)?,
     };
     let mut length = 0;
@@ -41,7 +45,9 @@ fn is_spreadable(vm: Vm, value: Value) -> Result<bool> {
     if is_usual(vm, object) {
         return Ok(true);
     }
-    vm.get(object, symbol::isConcatSpreadable)?.defined().map_or_else(|| vm.is_array(value), |flag| Ok(vm.to_boolean(flag)))
+    vm.get(object, symbol::isConcatSpreadable)?
+        .defined()
+        .map_or_else(|| vm.is_array(value), |flag| Ok(vm.to_boolean(flag)))
 }
 
 /// Defines in `target`, from `to` on, those of `count` elements that the source has.

@@ -56,7 +56,8 @@ pub fn from_async(vm: Vm, call: &Call) -> Result {
             Subject { object: source, length, .. } = Subject::array_like(vm, items)?;
             (array, next) = (create_as(vm, call.this, Some(length))?, Value::HOLE);
         }
-        let state = [promise.into(), array.into(), source.into(), next, length.into(), Value::int(0), function.into(), this];
+        let state =
+            [promise.into(), array.into(), source.into(), next, length.into(), Value::int(0), function.into(), this];
         Task(vm.values_from(&state)?).request(vm)
     })
 }
@@ -101,9 +102,11 @@ impl Task {
             let Some(item) = vm.unwrap_result(value)? else { return self.finish(vm) };
             value = item;
         }
-        let (index, mapping) = (self.integer(vm, INDEX), Mapping(self.0.get(vm, FUNCTION).as_object(), self.0.get(vm, THIS)));
+        let (index, mapping) =
+            (self.integer(vm, INDEX), Mapping(self.0.get(vm, FUNCTION).as_object(), self.0.get(vm, THIS)));
         if awaited != ELEMENT && mapping.0.is_some() {
-            return self.close_on_error(vm, mapping.apply(vm, value, index).and_then(|mapped| self.wait(vm, mapped, ELEMENT)));
+            return self
+                .close_on_error(vm, mapping.apply(vm, value, index).and_then(|mapped| self.wait(vm, mapped, ELEMENT)));
         }
         let defined = define_element(vm, self.object(vm, ARRAY), index, value);
         if defined.is_err() {

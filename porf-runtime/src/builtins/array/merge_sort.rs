@@ -12,7 +12,11 @@ const MIN_RUN: usize = 24;
 const STREAK: usize = 7;
 
 /// `scratch` is as long as `items`. `after(a, b)` says whether `a` must come after `b`, which follows it so far.
-pub fn sort(items: &mut [Value], scratch: &mut [Value], mut after: impl FnMut(Value, Value) -> Result<bool>) -> Result<()> {
+pub fn sort(
+    items: &mut [Value],
+    scratch: &mut [Value],
+    mut after: impl FnMut(Value, Value) -> Result<bool>,
+) -> Result<()> {
     // The start and power of each run that waits to be merged. Powers rise strictly, so there are fewer than 64.
     let mut waiting = [(0, 0); 64];
     let mut depth = 0;

@@ -11,7 +11,9 @@ pub mod sort;
 mod subject;
 
 pub(crate) use self::subject::Subject;
-use crate::{ArrayIteration, Call, Class, Intrinsic, IteratorRecord, MAX_SAFE_INTEGER, Object, Result, Value, Vm, atom, symbol};
+use crate::{
+    ArrayIteration, Call, Class, Intrinsic, IteratorRecord, MAX_SAFE_INTEGER, Object, Result, Value, Vm, atom, symbol,
+};
 
 pub fn construct(vm: Vm, call: &Call) -> Result {
     let prototype = vm.prototype_for(call, Intrinsic::ArrayPrototype)?;
@@ -120,8 +122,12 @@ fn species_create(vm: Vm, original: Object, length: u64) -> Result<Object> {
     }
     let mut constructor = vm.get(original, atom::constructor)?;
     // A program that cannot reach `Array` has not linked its `Symbol.species`.
-    if constructor.is_object() && !(vm.is_intrinsic(constructor, Intrinsic::Array) && vm.are_pristine(&[Intrinsic::Array])) {
-        constructor = Some(vm.get(constructor, symbol::species)?).filter(|species| !species.is_null()).unwrap_or(Value::UNDEFINED);
+    if constructor.is_object()
+        && !(vm.is_intrinsic(constructor, Intrinsic::Array) && vm.are_pristine(&[Intrinsic::Array]))
+    {
+        constructor = Some(vm.get(constructor, symbol::species)?)
+            .filter(|species| !species.is_null())
+            .unwrap_or(Value::UNDEFINED);
     }
     if !constructor.is_undefined() {
         vm.require_constructor(constructor)?;

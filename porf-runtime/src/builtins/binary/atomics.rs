@@ -10,7 +10,10 @@ use crate::{Call, ElementKind, Result, TypedArray, Value, Vm, write_element};
 /// ValidateAtomicAccess.
 pub(super) fn valid_index(vm: Vm, array: TypedArray, index: Value) -> Result<usize> {
     let length = array.len(vm) as u64;
-    Some(vm.to_index(index)?).filter(|&index| index < length).map(|index| index as usize).ok_or_else(|| invalid_index(vm))
+    Some(vm.to_index(index)?)
+        .filter(|&index| index < length)
+        .map(|index| index as usize)
+        .ok_or_else(|| invalid_index(vm))
 }
 
 fn invalid_index(vm: Vm) -> crate::Throw {
@@ -25,7 +28,9 @@ pub fn access(vm: Vm, call: &Call) -> Result {
         return Err(vm.type_error("Atomics need an integer typed array that is not clamped"));
     }
     let index = valid_index(vm, array, call.arg(1))?;
-    let convert = |value| if is_bigint(kind) { vm.to_bigint(value).map(Value::from) } else { vm.to_integer(value).map(Value::from) };
+    let convert = |value| {
+        if is_bigint(kind) { vm.to_bigint(value).map(Value::from) } else { vm.to_integer(value).map(Value::from) }
+    };
     let value = if operation == LOAD { Value::UNDEFINED } else { convert(call.arg(2))? };
     let operand = value.defined().map_or(Ok(0), |value| vm.element_bits(kind, value))?;
     let replacement = if operation == COMPARE_EXCHANGE { vm.element_bits(kind, call.arg(3))? } else { operand };

@@ -29,11 +29,19 @@ pub fn construct(vm: Vm, call: &Call) -> Result {
 }
 
 fn require_within(vm: Vm, length: u64, max_length: Option<u64>) -> Result<()> {
-    if max_length.is_some_and(|max| length > max) { Err(vm.range_error("The length exceeds maxByteLength")) } else { Ok(()) }
+    if max_length.is_some_and(|max| length > max) {
+        Err(vm.range_error("The length exceeds maxByteLength"))
+    } else {
+        Ok(())
+    }
 }
 
 pub fn is_view(vm: Vm, call: &Call) -> Result {
-    Ok(call.arg(0).as_object().is_some_and(|object| matches!(object.class(vm), Class::TypedArray | Class::DataView)).into())
+    Ok(call
+        .arg(0)
+        .as_object()
+        .is_some_and(|object| matches!(object.class(vm), Class::TypedArray | Class::DataView))
+        .into())
 }
 
 pub fn byte_length(vm: Vm, call: &Call) -> Result {

@@ -61,7 +61,8 @@ fn receiver(vm: Vm, call: &Call) -> Result<DataView> {
 
 pub fn construct(vm: Vm, call: &Call) -> Result {
     call.require_new(vm, "DataView")?;
-    let buffer = vm.buffer_of(call.arg(0)).ok_or_else(|| vm.type_error_with("{} is not an ArrayBuffer", &[call.arg(0)]))?;
+    let buffer =
+        vm.buffer_of(call.arg(0)).ok_or_else(|| vm.type_error_with("{} is not an ArrayBuffer", &[call.arg(0)]))?;
     let require_room = |end: u64, available: usize| match end <= available as u64 {
         true => Ok(()),
         false => Err(vm.range_error("The DataView would lie outside the bounds of its buffer")),

@@ -66,7 +66,9 @@ pub fn to_base64(vm: Vm, call: &Call) -> Result {
 /// `text` has room for the digits, and for the padding if that is wanted.
 pub(crate) fn encode_base64(bytes: &[u8], text: &mut [u8], url: bool) {
     let alphabet = if url { BASE64_URL } else { BASE64 };
-    let digits = |[a, b, c]: [u8; 3]| [18, 12, 6, 0].map(|shift| alphabet[u32::from_be_bytes([0, a, b, c]) as usize >> shift & 63]);
+    let digits = |[a, b, c]: [u8; 3]| {
+        [18, 12, 6, 0].map(|shift| alphabet[u32::from_be_bytes([0, a, b, c]) as usize >> shift & 63])
+    };
     let (groups, rest) = bytes.as_chunks::<3>();
     let (whole, end) = text.split_at_mut(4 * groups.len());
     whole.as_chunks_mut().0.iter_mut().zip(groups).for_each(|(quad, &group)| *quad = digits(group));
@@ -80,7 +82,11 @@ pub fn to_hex(vm: Vm, call: &Call) -> Result {
     let array = validate(vm, receiver(vm, call.this)?.into())?;
     let (string, text) = vm.new_narrow(2 * array.len(vm))?;
     let digit = |nibble: u8| nibble + if nibble < 10 { b'0' } else { b'a' - 10 };
-    text.as_chunks_mut().0.iter_mut().zip(bytes(vm, array)).for_each(|(pair, byte)| *pair = [digit(byte >> 4), digit(byte & 15)]);
+    text.as_chunks_mut()
+        .0
+        .iter_mut()
+        .zip(bytes(vm, array))
+        .for_each(|(pair, byte)| *pair = [digit(byte >> 4), digit(byte & 15)]);
     Ok(string.into())
 }
 
@@ -129,7 +135,11 @@ impl Format {
     }
 
     fn error(self, vm: Vm) -> crate::Throw {
-        vm.syntax_error(if matches!(self, Self::Hex) { "The string is not valid hex" } else { "The string is not valid base64" })
+        vm.syntax_error(if matches!(self, Self::Hex) {
+            "The string is not valid hex"
+        } else {
+            "The string is not valid base64"
+        })
     }
 }
 

@@ -71,7 +71,8 @@ fn add_waiter(vm: Vm, array: Value, place: Value, timeout: f64) -> Result<Promis
     if timeout <= MAX_TIMEOUT {
         let expire = |vm, call: &Call| wake(vm, call.capture(vm, 0), call.capture(vm, 1), "timed-out").map(Value::from);
         let function = vm.new_function(expire, JsString::EMPTY, 0, &[place, promise.into()])?;
-        timer = timers::set_timeout(vm, &Call { args: &[function.into(), libm::ceil(timeout).into()], ..Call::bare() })?;
+        timer =
+            timers::set_timeout(vm, &Call { args: &[function.into(), libm::ceil(timeout).into()], ..Call::bare() })?;
     }
     let waiters = waiters(vm, place)?.map_or_else(|| Table::new(vm, Class::Map, Intrinsic::MapPrototype), Ok)?;
     waiters.set(vm, promise.into(), vm.values_from(&[timer, array])?.into())?;

@@ -32,7 +32,11 @@ impl Table {
     /// The table of a `Map` or `Set` whose methods and iterator are all as they were at the start.
     fn usual(vm: Vm, value: Value, class: Class) -> Option<Self> {
         use Intrinsic::*;
-        let [prototype, iterator] = if class == Class::Set { [SetPrototype, SetIteratorPrototype] } else { [MapPrototype, MapIteratorPrototype] };
+        let [prototype, iterator] = if class == Class::Set {
+            [SetPrototype, SetIteratorPrototype]
+        } else {
+            [MapPrototype, MapIteratorPrototype]
+        };
         let object = value.of_class(vm, class).filter(|object| object.is_bare(vm, prototype))?;
         vm.are_pristine(&[prototype, iterator, IteratorPrototype, ObjectPrototype]).then_some(Self(object))
     }
@@ -40,7 +44,8 @@ impl Table {
 
 pub fn construct(vm: Vm, call: &Call) -> Result {
     let set = is_set(vm, call);
-    let (name, class, usual) = if set { ("Set", Class::Set, Intrinsic::SetPrototype) } else { ("Map", Class::Map, Intrinsic::MapPrototype) };
+    let (name, class, usual) =
+        if set { ("Set", Class::Set, Intrinsic::SetPrototype) } else { ("Map", Class::Map, Intrinsic::MapPrototype) };
     call.require_new(vm, name)?;
     let (table, items) = (Table::new(vm, class, vm.prototype_for(call, usual)?)?, call.arg(0));
     if items.is_nullish() {
@@ -49,7 +54,9 @@ pub fn construct(vm: Vm, call: &Call) -> Result {
     match (Table::usual(vm, table.0.into(), class), Table::usual(vm, items, class)) {
         (Some(_), Some(source)) => table.copy_from(vm, source)?,
         (Some(_), None) if set => vm.for_each(items, &mut |item| table.add(vm, item))?,
-        (Some(_), None) => vm.for_each(items, &mut |item| entry(vm, item).and_then(|[key, value]| table.set(vm, key, value)))?,
+        (Some(_), None) => {
+            vm.for_each(items, &mut |item| entry(vm, item).and_then(|[key, value]| table.set(vm, key, value)))?
+        }
         (None, _) => add_all(vm, table.0, items, set)?,
     }
     Ok(table.0.into())
@@ -130,7 +137,9 @@ fn default_value(vm: Vm, call: &Call) -> Result<impl FnOnce(Value) -> Result> {
 
 pub fn for_each(vm: Vm, call: &Call) -> Result {
     let (table, function) = (receiver(vm, call)?, vm.require_callable(call.arg(0))?);
-    table.for_each(vm, &mut |key, value| vm.call_back(function, call.arg(1), [value, key, call.this]).map(drop)).map(Value::from)
+    table
+        .for_each(vm, &mut |key, value| vm.call_back(function, call.arg(1), [value, key, call.this]).map(drop))
+        .map(Value::from)
 }
 
 // The fields of an iterator. The table is `undefined` once it is done, and the cursor's serial number is plain bits.

@@ -59,7 +59,8 @@ pub fn construct(vm: Vm, call: &Call) -> Result {
     call.require_new(vm, "FinalizationRegistry")?;
     let callback = vm.require_callable(call.arg(0))?.into();
     let prototype = vm.prototype_for(call, Intrinsic::FinalizationRegistryPrototype)?;
-    let fields = [Gc::new(vm, Registrations { callback, all: Vec::new() })?.into(), Gc::new(vm, WeakTable::default())?.into()];
+    let fields =
+        [Gc::new(vm, Registrations { callback, all: Vec::new() })?.into(), Gc::new(vm, WeakTable::default())?.into()];
     Ok(vm.new_instance(Class::FinalizationRegistry, prototype, &fields)?.into())
 }
 
@@ -69,7 +70,10 @@ pub fn register(vm: Vm, call: &Call) -> Result {
     if target == held {
         return Err(vm.type_error("The target and the held value must not be the same"));
     }
-    let group = call.arg(2).defined().map_or(Ok(Value::UNDEFINED), |token| group_of(vm, registry.payload(vm, GROUPS), token))?;
+    let group = call
+        .arg(2)
+        .defined()
+        .map_or(Ok(Value::UNDEFINED), |token| group_of(vm, registry.payload(vm, GROUPS), token))?;
     let registrations = registry.payload::<Registrations>(vm, REGISTRATIONS);
     let length = registrations.get(vm).all.len();
     if length == registrations.get(vm).all.capacity() {

@@ -8,7 +8,12 @@ use crate::{Call, Class, Intrinsic, IteratorRecord, Result, Value, Vm, atom};
 enum SetLike {
     /// Calling its methods would do nothing but use its table.
     Usual(Table),
-    Other { object: Value, size: u64, has: Value, keys: Value },
+    Other {
+        object: Value,
+        size: u64,
+        has: Value,
+        keys: Value,
+    },
 }
 
 enum Keys {
@@ -48,7 +53,9 @@ impl SetLike {
     fn keys(self, vm: Vm) -> Result<Keys> {
         Ok(match self {
             Self::Usual(table) => Keys::Usual(table, Cursor::default()),
-            Self::Other { object, keys, .. } => Keys::Other(IteratorRecord::from_method(vm, object, vm.require_callable(keys)?)?),
+            Self::Other { object, keys, .. } => {
+                Keys::Other(IteratorRecord::from_method(vm, object, vm.require_callable(keys)?)?)
+            }
         })
     }
 
@@ -90,7 +97,11 @@ fn operands(vm: Vm, call: &Call) -> Result<(Table, SetLike)> {
 /// The two, with `this` first unless it is larger.
 fn by_size(vm: Vm, call: &Call) -> Result<(SetLike, SetLike)> {
     let (this, other) = operands(vm, call)?;
-    Ok(if u64::from(this.size(vm)) <= other.size(vm) { (SetLike::Usual(this), other) } else { (other, SetLike::Usual(this)) })
+    Ok(if u64::from(this.size(vm)) <= other.size(vm) {
+        (SetLike::Usual(this), other)
+    } else {
+        (other, SetLike::Usual(this))
+    })
 }
 
 fn copy(vm: Vm, source: Table) -> Result<Table> {
@@ -115,7 +126,8 @@ pub fn difference(vm: Vm, call: &Call) -> Result {
     let (this, other) = operands(vm, call)?;
     let result = copy(vm, this)?;
     if u64::from(this.size(vm)) <= other.size(vm) {
-        result.for_each(vm, &mut |key, _| if other.has(vm, key)? { result.delete(vm, key).map(drop) } else { Ok(()) })?;
+        result
+            .for_each(vm, &mut |key, _| if other.has(vm, key)? { result.delete(vm, key).map(drop) } else { Ok(()) })?;
     } else {
         other.keys(vm)?.for_each(vm, &mut |key| result.delete(vm, key).map(drop))?;
     }
@@ -125,7 +137,9 @@ pub fn difference(vm: Vm, call: &Call) -> Result {
 pub fn symmetric_difference(vm: Vm, call: &Call) -> Result {
     let (this, other) = operands(vm, call)?;
     let (keys, result) = (other.keys(vm)?, copy(vm, this)?);
-    keys.for_each(vm, &mut |key| if this.has(vm, key)? { result.delete(vm, key).map(drop) } else { result.add(vm, key) })?;
+    keys.for_each(vm, &mut |key| {
+        if this.has(vm, key)? { result.delete(vm, key).map(drop) } else { result.add(vm, key) }
+    })?;
     Ok(result.0.into())
 }
 

@@ -70,7 +70,8 @@ pub fn construct(vm: Vm, call: &Call) -> Result {
         false => ("WeakMap", Class::WeakMap, Intrinsic::WeakMapPrototype),
     };
     call.require_new(vm, name)?;
-    let collection = vm.new_instance(class, vm.prototype_for(call, usual)?, &[Gc::new(vm, WeakTable::default())?.into()])?;
+    let collection =
+        vm.new_instance(class, vm.prototype_for(call, usual)?, &[Gc::new(vm, WeakTable::default())?.into()])?;
     if !call.arg(0).is_nullish() {
         add_all(vm, collection, call.arg(0), is_set(vm, call))?;
     }

@@ -85,7 +85,14 @@ pub fn reverse(kind: ElementKind, bytes: &mut [u8]) {
 }
 
 /// The first or last index from `start` to `end` whose element is strictly equal to `wanted`.
-pub fn position(vm: Vm, array: TypedArray, start: usize, end: usize, wanted: Value, backwards: bool) -> Result<Option<usize>> {
+pub fn position(
+    vm: Vm,
+    array: TypedArray,
+    start: usize,
+    end: usize,
+    wanted: Value,
+    backwards: bool,
+) -> Result<Option<usize>> {
     let kind = array.kind(vm);
     if !if is_bigint(kind) { wanted.is_bigint() } else { wanted.is_number() } {
         return Ok(None);

@@ -21,7 +21,8 @@ pub(crate) fn copy_within(vm: Vm, array: TypedArray, from: usize, to: usize, cou
     if count == 0 {
         return Ok(());
     }
-    let (size, count) = (elements::size(vm, array), count.min(validate(vm, array.into())?.len(vm).saturating_sub(from.max(to))));
+    let (size, count) =
+        (elements::size(vm, array), count.min(validate(vm, array.into())?.len(vm).saturating_sub(from.max(to))));
     if count > 0 {
         bytes_mut(vm, array)?.copy_within(from * size..(from + count) * size, to * size);
     }
@@ -72,7 +73,8 @@ pub fn with(vm: Vm, call: &Call) -> Result {
     let array = validate(vm, call.this)?;
     let (subject, kind) = (Subject::typed(vm, array), array.kind(vm));
     let index = subject.position(vm, call.arg(0))?;
-    let value = if elements::is_bigint(kind) { vm.to_bigint(call.arg(1))?.value() } else { vm.to_number(call.arg(1))?.into() };
+    let value =
+        if elements::is_bigint(kind) { vm.to_bigint(call.arg(1))?.value() } else { vm.to_number(call.arg(1))?.into() };
     let Some(index) = index.filter(|&index| index < array.len(vm) as u64) else {
         return Err(vm.range_error("Invalid typed array index"));
     };
@@ -99,7 +101,8 @@ pub fn set(vm: Vm, call: &Call) -> Result {
     if let Some(source) = source.typed {
         return elements::copy(vm, source, target, offset).map(Value::from);
     }
-    let stored = source.dense(vm).map_or(Ok(0), |array| elements::store_numbers(vm, array.items(vm), target, offset))?;
+    let stored =
+        source.dense(vm).map_or(Ok(0), |array| elements::store_numbers(vm, array.items(vm), target, offset))?;
     for index in stored..source.length as usize {
         set_element(vm, target, offset + index, source.get(vm, index as u64)?)?;
     }

@@ -6,7 +6,10 @@ pub mod methods;
 use porf_abi::builtins::typed_array::NAMES;
 
 use super::array::{Mapping, Subject};
-use crate::{Buffer, Call, ElementKind, Gc, Intrinsic, IteratorRecord, List, Prototype, Result, Throw, TypedArray, Value, Vm, atom, symbol};
+use crate::{
+    Buffer, Call, ElementKind, Gc, Intrinsic, IteratorRecord, List, Prototype, Result, Throw, TypedArray, Value, Vm,
+    atom, symbol,
+};
 
 pub fn construct_abstract(vm: Vm, _: &Call) -> Result {
     Err(vm.type_error("Abstract class TypedArray not directly constructable"))
@@ -36,7 +39,14 @@ pub fn construct(vm: Vm, call: &Call) -> Result {
 }
 
 /// InitializeTypedArrayFromArrayBuffer.
-fn view(vm: Vm, kind: ElementKind, prototype: Prototype, buffer: Gc<Buffer>, offset: Value, length: Value) -> Result<TypedArray> {
+fn view(
+    vm: Vm,
+    kind: ElementKind,
+    prototype: Prototype,
+    buffer: Gc<Buffer>,
+    offset: Value,
+    length: Value,
+) -> Result<TypedArray> {
     let size = u64::from(kind.size());
     let misaligned = |what: &str| vm.error(Intrinsic::RangeError, what, &[size.into()]);
     let offset = vm.to_index(offset)?;
@@ -150,7 +160,9 @@ pub(crate) fn out_of_bounds(vm: Vm) -> Throw {
 }
 
 pub(crate) fn require_attached<'a>(vm: Vm, buffer: Gc<Buffer>) -> Result<&'a Buffer> {
-    Some(buffer.get(vm)).filter(|buffer| !buffer.is_detached()).ok_or_else(|| vm.type_error("The ArrayBuffer is detached"))
+    Some(buffer.get(vm))
+        .filter(|buffer| !buffer.is_detached())
+        .ok_or_else(|| vm.type_error("The ArrayBuffer is detached"))
 }
 
 /// Set of an element, with a TypeError if the array is read-only.
@@ -163,7 +175,9 @@ pub(crate) fn set_element(vm: Vm, array: TypedArray, index: usize, value: Value)
 fn create_as(vm: Vm, constructor: Value, args: &[Value]) -> Result<TypedArray> {
     let array = validate(vm, vm.construct(constructor, args)?.into())?;
     match *args {
-        [length] if Some(array.len(vm) as f64) < length.as_number() => Err(vm.type_error("The constructor made a typed array that is too short")),
+        [length] if Some(array.len(vm) as f64) < length.as_number() => {
+            Err(vm.type_error("The constructor made a typed array that is too short"))
+        }
         _ => Ok(array),
     }
 }
