@@ -81,7 +81,6 @@ pub fn reach(uses: &Uses) -> Reach {
 
 fn needs_of(function: RuntimeFn) -> Needs {
     use RuntimeFn as F;
-    const ITERATORS: &[Intrinsic] = &[ArrayIteratorPrototype, AsyncFromSyncIteratorPrototype];
     let makes = |objects| Needs { objects, ..Needs::IMPLICIT };
     let looks_up = |names| Needs { names, ..Needs::NOTHING };
     match function {
@@ -91,10 +90,13 @@ fn needs_of(function: RuntimeFn) -> Needs {
         F::NewRegExp => Needs { objects: &[RegExpPrototype], ..Needs::NOTHING },
         F::IteratorMethod | F::IteratorOpen | F::IteratorNextMethod | F::IteratorStep | F::IteratorSkip => iteration(),
         F::IteratorRest | F::IteratorClose | F::IteratorAbort | F::AppendSpread | F::NewArguments => iteration(),
-        F::GetIterator => makes(ITERATORS),
-        F::CreateGenerator => makes(&[GeneratorFunctionPrototype, AsyncGeneratorFunctionPrototype, PromisePrototype]),
+        F::GetIterator => iteration(),
+        F::GetAsyncIterator => makes(&[ArrayIteratorPrototype, AsyncFromSyncIteratorPrototype]),
+        F::CreateGenerator => Needs { objects: &[GeneratorFunctionPrototype], ..Needs::NOTHING },
+        F::CreateAsyncGenerator => makes(&[AsyncGeneratorFunctionPrototype, PromisePrototype]),
         F::NewPromise | F::ResolvePromise | F::RejectPromise | F::Await => makes(&[AsyncFunctionPrototype, Promise]),
-        F::AddResource | F::DisposeResources | F::EvaluateModule | F::ImportModule => makes(&[Promise]),
+        F::AddResource => looks_up(&["@@dispose", "@@asyncDispose"]),
+        F::EvaluateModule | F::ImportModule => makes(&[Promise]),
         // The rest convert values, and look up the keys that they are given.
         _ => Needs::NOTHING,
     }

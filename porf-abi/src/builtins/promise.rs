@@ -22,7 +22,7 @@ const fn request(name: &'static str, path: &'static str, variant: u8) -> Propert
 }
 
 const fn async_request(name: &'static str, path: &'static str, variant: u8) -> Property {
-    request(name, path, variant).looks_up(&["then", "constructor", "return", "throw"]).makes(&[PromisePrototype])
+    method(name, 1, path).variant(variant).makes(&[PromisePrototype])
 }
 
 pub const TABLE: Table = &[

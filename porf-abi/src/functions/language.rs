@@ -164,9 +164,11 @@ macro_rules! language_functions {
             IteratorClose = iterator_close(iterator: Value, next: Value, index: Value) -> Value, Any;
             /// IteratorClose, for a throw: it ignores what goes wrong, and then throws `error`.
             IteratorAbort = iterator_abort(iterator: Value, next: Value, index: Value, error: Value) -> Value, Any;
-            /// GetIterator, up to but not including the read of `next`: always a real object. If `is_async` is 1 and there is
-            /// no `Symbol.asyncIterator` method, it is CreateAsyncFromSyncIterator of the whole synchronous record.
-            GetIterator = get_iterator(iterable: Value, is_async: Value) -> Value, Any;
+            /// GetIterator, up to but not including the read of `next`: always a real object.
+            GetIterator = get_iterator(iterable: Value) -> Value, Any;
+            /// The same, of the async kind. With no `Symbol.asyncIterator` method, it is CreateAsyncFromSyncIterator of the
+            /// whole synchronous record.
+            GetAsyncIterator = get_async_iterator(iterable: Value) -> Value, Any;
             /// Throws a TypeError unless what an iterator gave is an object; else gives it.
             RequireIteratorResult = require_iterator_result(result: Value) -> Value, Allocates;
             /// Gives the state of a `for`-`in` loop over any value; a nullish one has no keys.
@@ -198,8 +200,9 @@ macro_rules! language_functions {
             HasPrivate = has_private(object: Value, private: Value) -> Value, Allocates;
 
             // Suspended functions.
-            /// Makes the generator or async generator, as the flags of the frame's function say, from its `prototype`.
+            /// Makes the generator, from the `prototype` of the frame's function.
             CreateGenerator = create_generator(frame: Value) -> Value, Any;
+            CreateAsyncGenerator = create_async_generator(frame: Value) -> Value, Any;
             /// For `yield*` in a generator that is not async: what it next suspends with is the result object itself.
             ForwardResult = forward_result(generator: Value) -> Value, Any;
             NewPromise = new_promise() -> Value, Allocates;

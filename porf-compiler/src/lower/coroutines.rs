@@ -57,7 +57,8 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn start_generator(&mut self, is_async: bool) {
         let frame = self.new_frame();
-        let object = self.runtime(RuntimeFn::CreateGenerator, &[frame]);
+        let create = if is_async { RuntimeFn::CreateAsyncGenerator } else { RuntimeFn::CreateGenerator };
+        let object = self.runtime(create, &[frame]);
         self.function.coroutine = Some(Coroutine { frame, object, is_generator: true, is_async });
         self.code.emit(Op::Suspend, &[frame, object]);
     }
@@ -110,8 +111,8 @@ impl<'a> Lowerer<'a> {
     }
 
     fn delegate(&mut self, coroutine: Coroutine, iterable: Value) -> Value {
-        let is_async = self.flag(coroutine.is_async);
-        let iterator = self.runtime(RuntimeFn::GetIterator, &[iterable, is_async]);
+        let open = if coroutine.is_async { RuntimeFn::GetAsyncIterator } else { RuntimeFn::GetIterator };
+        let iterator = self.runtime(open, &[iterable]);
         let next = self.get_named(iterator, "next");
         let (request, received) = (self.number(NEXT), self.undefined());
         let state =

@@ -167,8 +167,7 @@ impl<'a> Lowerer<'a> {
     }
 
     fn for_await(&mut self, statement: &'a ForOfStmt, subject: Value, header: BlockId, exit: BlockId) {
-        let is_async = self.flag(true);
-        let iterator = self.runtime(RuntimeFn::GetIterator, &[subject, is_async]);
+        let iterator = self.runtime(RuntimeFn::GetAsyncIterator, &[subject]);
         let next = self.get_named(iterator, "next");
         self.fall_into(header);
         let result = self.iterator_result(next, iterator, &[], true);

@@ -22,7 +22,8 @@ const KIND: u32 = 1;
 const VALUE: u32 = 2;
 const PROMISE: u32 = 3;
 
-pub(super) fn create(vm: Vm, function: Object, frame: Value) -> Result<Object> {
+pub(crate) fn create_async_generator(vm: Vm, frame: Value) -> Result<Object> {
+    let function = Frame(frame.known_values()).function(vm);
     let prototype = vm.prototype_from(function.into(), Intrinsic::AsyncGeneratorPrototype)?;
     vm.new_instance(Class::AsyncGenerator, prototype, &[frame, START, Value::UNDEFINED, Value::UNDEFINED])
 }

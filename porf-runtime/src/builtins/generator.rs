@@ -1,8 +1,5 @@
 //! Generators. One is a [`NativeIterator`], so a loop resumes it directly.
 
-use porf_abi::layout::function_info;
-
-use super::async_generator;
 use crate::language::frame::{Frame, Request};
 use crate::{Call, Intrinsic, NativeIterator, Object, Result, Value, Vm};
 
@@ -26,9 +23,6 @@ enum Outcome {
 
 pub(crate) fn create_generator(vm: Vm, frame: Value) -> Result<Object> {
     let function = Frame(frame.known_values()).function(vm);
-    if function.compiled_flags(vm).is_some_and(|flags| flags & function_info::ASYNC != 0) {
-        return async_generator::create(vm, function, frame);
-    }
     let prototype = vm.prototype_from(function.into(), Intrinsic::GeneratorPrototype)?;
     vm.new_iterator_with(Intrinsic::GeneratorPrototype, prototype, step, &[frame, START])
 }

@@ -58,7 +58,8 @@ entries! {
         iterator_rest(iterator, next, index);
         iterator_close(iterator, next, index);
         iterator_abort(iterator, next, index, error);
-        get_iterator(iterable, is_async);
+        get_iterator(iterable);
+        get_async_iterator(iterable);
         require_iterator_result(result);
     }
     for_in {
@@ -87,6 +88,7 @@ entries! {
         reject_promise(promise, reason);
     }
     async_generator {
+        create_async_generator(frame);
         await_value(frame, value, generator);
     }
     resources {

@@ -68,10 +68,11 @@ pub fn iterator_abort(vm: Vm, iterator: Value, next: Value, index: Value, error:
     Err(vm.throw(error))
 }
 
-pub fn get_iterator(vm: Vm, iterable: Value, is_async: Value) -> Result<Object> {
-    if !is_async.is_set() {
-        return vm.call_iterator_method(iterable, vm.iterator_method(iterable)?);
-    }
+pub fn get_iterator(vm: Vm, iterable: Value) -> Result<Object> {
+    vm.call_iterator_method(iterable, vm.iterator_method(iterable)?)
+}
+
+pub fn get_async_iterator(vm: Vm, iterable: Value) -> Result<Object> {
     match if iterable.is_nullish() { None } else { vm.get_method(iterable, symbol::asyncIterator)? } {
         Some(method) => vm.call_iterator_method(iterable, method),
         None => async_from_sync::create(vm, IteratorRecord::open(vm, iterable)?),

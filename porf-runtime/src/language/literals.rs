@@ -1,6 +1,6 @@
 //! Literals, spreading, `delete`, and the conversions that they call for.
 
-use crate::{Integrity, Intrinsic, IteratorRecord, Key, List, Object, Result, Throw, Value, Vm, atom};
+use crate::{Integrity, Intrinsic, IteratorRecord, Key, List, Object, Result, Value, Vm, atom};
 
 pub fn require_object_coercible(vm: Vm, value: Value) -> Result {
     vm.require_coercible(value)
@@ -20,7 +20,7 @@ pub fn to_element_key(vm: Vm, object: Value, key: Value) -> Result {
 
 pub fn throw_error(vm: Vm, constructor: Value, message: Value) -> Result {
     let prototype = Intrinsic::ALL[constructor.as_count() as usize + 1];
-    Err::<_, Throw>(vm.throw(vm.new_error(prototype, message.as_string())?))
+    Err(vm.throw(vm.new_error(prototype, message.as_string())?))
 }
 
 pub fn new_template(vm: Vm, cooked: Value, raw: Value) -> Result {
