@@ -1,0 +1,155 @@
+//! Running a regular expression once, and the array that describes the match.
+
+use alloc::vec::Vec;
+
+use porf_abi::layout::object;
+
+use super::flags::Flags;
+use super::pattern::Pattern;
+use super::state::{Captures, State};
+use super::{RegExp, this_object};
+use crate::{Call, Gc, JsString, Key, Object, Prototype, Result, Value, Vm, atom, attribute};
+
+/// Finds a match, and records it as the last one. The captures are good until the next match.
+#[inline]
+pub(super) fn find<'a>(
+    vm: Vm,
+    pattern: Gc<Pattern>,
+    subject: JsString,
+    start: u64,
+    sticky: bool,
+) -> Result<Option<Captures<'a>>> {
+    if start > subject.len(vm) as u64 {
+        return Ok(None);
+    }
+    let Some(found) = pattern.get_mut(vm).find(vm, subject, start as usize, sticky)? else { return Ok(None) };
+    let bounds = |range: &regress::Range| [range.start as u32, range.end as u32];
+    let state = State::get(vm)?.get_mut(vm);
+    (state.subject, state.input) = (subject, subject);
+    state.captures.clear();
+    state.captures.push(bounds(&found.range));
+    state.captures.extend(found.captures.iter().map(|group| group.as_ref().map_or(Captures::UNSET, bounds)));
+    Ok(Some(Captures(&state.captures)))
+}
+
+impl RegExp {
+    /// RegExpBuiltinExec, up to making the array.
+    #[inline]
+    pub(super) fn run<'a>(self, vm: Vm, subject: JsString) -> Result<Option<Captures<'a>>> {
+        let last_index = self.last_index(vm)?;
+        let flags = self.flags(vm);
+        let resumes = flags.has(Flags::GLOBAL | Flags::STICKY);
+        let found =
+            find(vm, self.pattern(vm), subject, if resumes { last_index } else { 0 }, flags.has(Flags::STICKY))?;
+        if resumes {
+            self.set_last_index(vm, found.map_or(0, |captures| captures.whole().end))?;
+        }
+        Ok(found)
+    }
+
+    /// RegExpBuiltinExec.
+    pub(super) fn exec(self, vm: Vm, subject: JsString) -> Result<Option<Object>> {
+        self.run(vm, subject)?.map(|captures| describe(vm, self.pattern(vm).get(vm), subject, captures)).transpose()
+    }
+
+    /// The first `kept` groups of each match of a pristine object: of all of them if it is global, else of the first.
+    pub(super) fn run_all(self, vm: Vm, subject: JsString, kept: usize) -> Result<Vec<[u32; 2]>> {
+        let (flags, units, mut all) = (self.flags(vm), vm.view(subject)?, Vec::new());
+        if !flags.has(Flags::GLOBAL) {
+            return Ok(self.run(vm, subject)?.map_or(all, |captures| captures.0[..kept].to_vec()));
+        }
+        self.set_last_index(vm, 0)?;
+        let mut start = 0;
+        while let Some(captures) = find(vm, self.pattern(vm), subject, start, flags.has(Flags::STICKY))? {
+            if all.len() + kept > all.capacity() {
+                vm.check_room(2 * (all.len() + kept) * size_of::<[u32; 2]>())?;
+            }
+            all.extend_from_slice(&captures.0[..kept]);
+            let whole = captures.whole();
+            start = if whole.is_empty() { flags.advance(units, whole.end as u64) } else { whole.end as u64 };
+        }
+        Ok(all)
+    }
+}
+
+/// The object of named groups, or `undefined` if there are none. `values` has an item for each group.
+pub(super) fn named_groups(vm: Vm, pattern: &Pattern, values: &[Value]) -> Result {
+    let Some(names) = pattern.names else { return Ok(Value::UNDEFINED) };
+    let groups = vm.new_object_with(Prototype::NULL, names.count(vm) as usize / 2)?;
+    for &[name, group] in names.items(vm).as_chunks().0 {
+        let (name, value) = (Key::unpack(name), values.get(group.payload() as usize).and_then(|value| value.defined()));
+        // Of several groups with one name, at most one has matched.
+        if value.is_some() || !vm.has_own_property(groups, name)? {
+            vm.create_data_property(groups, name, value.unwrap_or(Value::UNDEFINED))?;
+        }
+    }
+    Ok(groups.into())
+}
+
+fn describe(vm: Vm, pattern: &Pattern, subject: JsString, captures: Captures) -> Result<Object> {
+    let texts = vm.new_array(captures.0.len())?;
+    (0..captures.0.len()).try_for_each(|group| texts.push(vm, captures.text(vm, subject, group)?))?;
+    let values = [captures.whole().start.into(), subject.into(), named_groups(vm, pattern, texts.items(vm))?];
+    let (result, state) = (texts.object(), State::get(vm)?);
+    if let Some(shape) = state.get(vm).result_shape {
+        vm.store(result.address() + object::OVERFLOW, vm.values_from(&values)?);
+        result.set_shape(vm, shape);
+    } else {
+        for (key, value) in [atom::index, atom::input, atom::groups].into_iter().zip(values) {
+            vm.add_property(result, key, value, attribute::PLAIN)?;
+        }
+        let shape = result.shape(vm);
+        state.get_mut(vm).result_shape = (shape.flags == 0 && shape.capacity == 0).then(|| result.shape_id(vm));
+    }
+    if pattern.flags.has(Flags::INDICES) {
+        vm.add_property(result, atom::indices, indices(vm, pattern, captures)?, attribute::PLAIN)?;
+    }
+    Ok(result)
+}
+
+/// MakeMatchIndicesIndexPairArray.
+fn indices(vm: Vm, pattern: &Pattern, captures: Captures) -> Result {
+    let pairs = vm.new_array(captures.0.len())?;
+    for group in 0..captures.0.len() {
+        let pair = captures.get(group).map(|range| vm.array_from(&[range.start.into(), range.end.into()]));
+        pairs.push(vm, pair.transpose()?.map_or(Value::UNDEFINED, Value::from))?;
+    }
+    vm.add_property(pairs.object(), atom::groups, named_groups(vm, pattern, pairs.items(vm))?, attribute::PLAIN)?;
+    Ok(pairs.into())
+}
+
+/// RegExpExec.
+pub(super) fn execute(vm: Vm, object: Object, subject: JsString) -> Result<Option<Object>> {
+    if let Some(regexp) = RegExp::pristine(vm, object) {
+        return regexp.exec(vm, subject);
+    }
+    let method = vm.get(object, atom::exec)?;
+    if !method.is_callable(vm) {
+        return RegExp(vm.this_of_class(object.into(), crate::Class::RegExp)?).exec(vm, subject);
+    }
+    let result = vm.call(method, object, &[subject.into()])?;
+    if result.is_null() { Ok(None) } else { vm.require_object(result, "What exec gives, unless it is null,").map(Some) }
+}
+
+/// Gives the text of a global match, and moves `lastIndex` on if that is empty.
+pub(super) fn pass_match(vm: Vm, object: Object, result: Object, subject: JsString, flags: Flags) -> Result<JsString> {
+    let text = vm.to_string(vm.get_index(result, 0)?)?;
+    if text.is_empty(vm) {
+        let index = vm.to_length(vm.get(object, atom::lastIndex)?)?;
+        vm.set(object, atom::lastIndex, flags.advance(vm.view(subject)?, index))?;
+    }
+    Ok(text)
+}
+
+pub fn exec(vm: Vm, call: &Call) -> Result {
+    Ok(RegExp::this(vm, call)?.exec(vm, vm.to_string(call.arg(0))?)?.into())
+}
+
+pub fn test(vm: Vm, call: &Call) -> Result {
+    let (object, subject) = (this_object(vm, call)?, vm.to_string(call.arg(0))?);
+    Ok(match RegExp::pristine(vm, object) {
+        Some(regexp) => regexp.run(vm, subject)?.is_some(),
+        None => execute(vm, object, subject)?.is_some(),
+    }
+    .into())
+}

@@ -1,0 +1,121 @@
+//! What an instance keeps about regular expressions: compiled patterns, shapes, and the last match.
+
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use super::flags::Flags;
+use super::pattern::Pattern;
+use super::subject::Recent;
+use crate::object::Shape;
+use crate::table::{AddressTable, mix};
+use crate::{Gc, JsString, Payload, Result, Root, Tracer, Value, Values, Vm};
+
+/// Patterns that are made at run time are forgotten when their sources add up to more code units than this.
+const MAX_CACHED: usize = 1 << 16;
+/// What a pattern counts for besides its source.
+const OVERHEAD: usize = 64;
+
+/// Where a match and each of its groups start and end.
+#[derive(Clone, Copy)]
+pub(super) struct Captures<'a>(pub &'a [[u32; 2]]);
+
+impl Captures<'_> {
+    /// The group took no part in the match.
+    pub const UNSET: [u32; 2] = [u32::MAX; 2];
+
+    #[inline]
+    pub fn get(self, group: usize) -> Option<Range<usize>> {
+        self.0.get(group).filter(|&&bounds| bounds != Self::UNSET).map(|&[start, end]| start as usize..end as usize)
+    }
+
+    #[inline]
+    pub fn whole(self) -> Range<usize> {
+        self.get(0).unwrap_or(0..0)
+    }
+
+    /// `undefined` if the group took no part.
+    #[inline]
+    pub fn text(self, vm: Vm, subject: JsString, group: usize) -> Result {
+        self.get(group).map_or(Ok(Value::UNDEFINED), |range| Ok(vm.substring(subject, range.start, range.end)?.into()))
+    }
+}
+
+pub(super) struct State {
+    table: AddressTable,
+    /// What is in the table, and whether it is a literal.
+    patterns: Vec<(Gc<Pattern>, bool)>,
+    cached: usize,
+    pub recent: Recent,
+    /// Those of a new regular expression, and of what `exec` gives.
+    pub regexp_shape: Option<Shape>,
+    pub result_shape: Option<Shape>,
+    /// The last successful match, and `RegExp.input`.
+    pub subject: JsString,
+    pub captures: Vec<[u32; 2]>,
+    pub input: JsString,
+}
+
+impl Payload for State {
+    fn trace(&self, tracer: &mut Tracer) {
+        self.patterns.iter().for_each(|&(pattern, _)| tracer.value(pattern));
+        self.recent.trace(tracer);
+        [self.regexp_shape, self.result_shape].into_iter().flatten().for_each(|shape| tracer.cell(shape.address()));
+        tracer.values(&[self.subject.into(), self.input.into()]);
+    }
+}
+
+fn hash(source: JsString, flags: Flags) -> u32 {
+    mix(u64::from(source.address()) << 8 | u64::from(flags.0))
+}
+
+impl State {
+    #[inline]
+    pub fn get(vm: Vm) -> Result<Gc<Self>> {
+        vm.root(Root::RegExps).map_or_else(|| Self::create(vm), |state| Ok(Gc::from_value(state)))
+    }
+
+    #[cold]
+    fn create(vm: Vm) -> Result<Gc<Self>> {
+        let state = Self {
+            table: AddressTable::default(),
+            patterns: Vec::new(),
+            cached: 0,
+            recent: Recent::default(),
+            regexp_shape: None,
+            result_shape: None,
+            subject: JsString::EMPTY,
+            captures: Vec::new(),
+            input: JsString::EMPTY,
+        };
+        Gc::new(vm, state).inspect(|&state| vm.set_root(Root::RegExps, state))
+    }
+
+    /// Throws a SyntaxError if the source is not valid. That of a literal is known to be.
+    pub fn pattern(vm: Vm, source: JsString, flags: Flags, literal: bool) -> Result<Gc<Pattern>> {
+        let (state, source) = (Self::get(vm)?, vm.intern(source)?);
+        let at = |address| Gc::<Pattern>::from_value(Values::at(address).value());
+        let is_wanted = |address| (at(address).get(vm).source, at(address).get(vm).flags) == (source, flags);
+        if let Some(address) = state.get(vm).table.find(hash(source, flags), is_wanted) {
+            return Ok(at(address));
+        }
+        let pattern = Pattern::create(vm, source, flags, literal)?;
+        let state = state.get_mut(vm);
+        if state.cached > MAX_CACHED {
+            state.forget(vm);
+        }
+        state.cached += if literal { 0 } else { source.len(vm) + OVERHEAD };
+        state.table.insert(hash(source, flags), pattern.address());
+        state.patterns.push((pattern, literal));
+        Ok(pattern)
+    }
+
+    fn forget(&mut self, vm: Vm) {
+        self.cached = 0;
+        self.patterns.retain(|&(pattern, literal)| {
+            if !literal {
+                self.table.remove(hash(pattern.get(vm).source, pattern.get(vm).flags), pattern.address());
+            }
+            literal
+        });
+    }
+}

@@ -1,0 +1,147 @@
+//! Finding one string in another, in linear time.
+
+use alloc::vec::Vec;
+
+use super::{clamped, this_string};
+use crate::{Call, Class, Result, Value, View, Vm, symbol};
+
+/// The first position of a code unit from `start` on, which is within the haystack.
+#[inline]
+pub(crate) fn find_unit(haystack: View, unit: u16, start: usize) -> Option<usize> {
+    /// Most searches end within this many units, before `memchr` would have got going.
+    const NEAR: usize = 16;
+    let offset = match haystack.slice(start..haystack.len()) {
+        View::Wide(units) => units.iter().position(|&other| other == unit),
+        View::Narrow(units) => {
+            let (unit, (near, far)) = (u8::try_from(unit).ok()?, units.split_at(units.len().min(NEAR)));
+            let far = || if far.is_empty() { None } else { Some(NEAR + memchr::memchr(unit, far)?) };
+            near.iter().position(|&other| other == unit).or_else(far)
+        }
+    };
+    Some(start + offset?)
+}
+
+/// How many code units from `at` on agree with the needle.
+#[inline]
+fn agreeing(haystack: View, at: usize, needle: View) -> usize {
+    match (haystack.slice(at..haystack.len()), needle) {
+        (View::Narrow(left), View::Narrow(right)) => left.iter().zip(right).take_while(|(a, b)| a == b).count(),
+        (left, right) => left.units().zip(right.units()).take_while(|(a, b)| a == b).count(),
+    }
+}
+
+/// Whether comparing at each candidate has come to cost much more than the distance covered.
+fn is_wasteful(compared: usize, covered: usize, needle: View) -> bool {
+    compared / 4 > covered + needle.len()
+}
+
+/// StringIndexOf.
+pub(crate) fn find(vm: Vm, haystack: View, needle: View, start: usize) -> Result<Option<usize>> {
+    let Some(last) = haystack.len().checked_sub(needle.len()).filter(|&last| start <= last) else { return Ok(None) };
+    let Some(first_unit) = needle.get(0) else { return Ok(Some(start)) };
+    let (mut from, mut compared) = (start, 0);
+    while let Some(at) = find_unit(haystack.slice(0..last + 1), first_unit, from) {
+        let count = if needle.len() == 1 { 1 } else { agreeing(haystack, at, needle) };
+        if count == needle.len() {
+            return Ok(Some(at));
+        }
+        (from, compared) = (at + 1, compared + count);
+        if is_wasteful(compared, at - start, needle) {
+            let found = knuth_morris_pratt(vm, haystack.slice(from..haystack.len()), needle, false)?;
+            return Ok(found.map(|offset| from + offset));
+        }
+    }
+    Ok(None)
+}
+
+/// The last position of the needle that is at most `start`.
+fn find_last(vm: Vm, haystack: View, needle: View, start: usize) -> Result<Option<usize>> {
+    let Some(last) = haystack.len().checked_sub(needle.len()).map(|last| last.min(start)) else { return Ok(None) };
+    let mut compared = 0;
+    for at in (0..=last).rev().filter(|&at| needle.is_empty() || haystack.get(at) == needle.get(0)) {
+        let count = agreeing(haystack, at, needle);
+        compared += count;
+        if count == needle.len() {
+            return Ok(Some(at));
+        } else if is_wasteful(compared, last - at, needle) {
+            return Ok(
+                knuth_morris_pratt(vm, haystack.slice(0..at + needle.len()), needle, true)?.map(|back| at - back)
+            );
+        }
+    }
+    Ok(None)
+}
+
+/// How far the needle is from the start of the haystack, or from its end if `backwards`.
+#[cold]
+fn knuth_morris_pratt(vm: Vm, haystack: View, needle: View, backwards: bool) -> Result<Option<usize>> {
+    let unit = |units: View, index: usize| units.get(if backwards { units.len() - 1 - index } else { index });
+    let extend = |borders: &[u32], mut matched: usize, next: Option<u16>| {
+        while matched > 0 && unit(needle, matched) != next {
+            matched = borders[matched - 1] as usize;
+        }
+        matched + usize::from(unit(needle, matched) == next)
+    };
+    vm.check_room(4 * needle.len())?;
+    let mut borders: Vec<u32> = alloc::vec![0; needle.len()];
+    for index in 1..needle.len() {
+        borders[index] = extend(&borders, borders[index - 1] as usize, unit(needle, index)) as u32;
+    }
+    let mut matched = 0;
+    let end = (0..haystack.len()).find(|&index| {
+        matched = extend(&borders, matched, unit(haystack, index));
+        matched == needle.len()
+    });
+    Ok(end.map(|end| end + 1 - needle.len()))
+}
+
+/// IsRegExp.
+#[inline]
+pub(crate) fn is_regexp(vm: Vm, value: Value) -> Result<bool> {
+    let Some(object) = value.as_object() else { return Ok(false) };
+    let matcher = vm.get(object, symbol::match_)?;
+    Ok(matcher.defined().map_or(object.is(vm, Class::RegExp), |matcher| vm.to_boolean(matcher)))
+}
+
+/// `this` and the first argument.
+#[inline]
+fn operands<'a>(vm: Vm, call: &Call, refuses_regexp: bool) -> Result<(View<'a>, View<'a>)> {
+    let haystack = this_string(vm, call)?;
+    if refuses_regexp && is_regexp(vm, call.arg(0))? {
+        return Err(vm.type_error("The string to search for must not be a regular expression"));
+    }
+    let needle = vm.to_string(call.arg(0))?;
+    Ok((vm.view(haystack)?, vm.view(needle)?))
+}
+
+fn position_value(found: Option<usize>) -> Value {
+    Value::int(found.map_or(-1, |position| position as i32))
+}
+
+pub fn index_of(vm: Vm, call: &Call) -> Result {
+    let (haystack, needle) = operands(vm, call, false)?;
+    find(vm, haystack, needle, clamped(vm, call.arg(1), haystack.len(), 0)?).map(position_value)
+}
+
+pub fn last_index_of(vm: Vm, call: &Call) -> Result {
+    let (haystack, needle) = operands(vm, call, false)?;
+    let start = vm.to_number(call.arg(1))?;
+    find_last(vm, haystack, needle, if start.is_nan() { usize::MAX } else { start as usize }).map(position_value)
+}
+
+pub fn includes(vm: Vm, call: &Call) -> Result {
+    let (haystack, needle) = operands(vm, call, true)?;
+    Ok(find(vm, haystack, needle, clamped(vm, call.arg(1), haystack.len(), 0)?)?.is_some().into())
+}
+
+pub fn starts_with(vm: Vm, call: &Call) -> Result {
+    let (haystack, needle) = operands(vm, call, true)?;
+    let start = clamped(vm, call.arg(1), haystack.len(), 0)?;
+    Ok((agreeing(haystack, start, needle) == needle.len()).into())
+}
+
+pub fn ends_with(vm: Vm, call: &Call) -> Result {
+    let (haystack, needle) = operands(vm, call, true)?;
+    let start = clamped(vm, call.arg(1), haystack.len(), haystack.len())?.checked_sub(needle.len());
+    Ok(start.is_some_and(|start| agreeing(haystack, start, needle) == needle.len()).into())
+}
