@@ -47,6 +47,10 @@ impl Toolchain {
             version: String::new(),
             is_msvc: tool.is_like_msvc(),
         };
+        // `cc` takes tcc for MSVC, because both answer to `-?`. It needs no flags.
+        if toolchain.is_tcc() {
+            (toolchain.is_msvc, toolchain.arguments) = (false, Vec::new());
+        }
         // These come after `CFLAGS`, because no flag may change a result.
         let exact = if toolchain.is_msvc { vec!["-fp:precise"] } else { [NO_FAST_MATH, REQUIRED_FLAGS].concat() };
         toolchain.arguments.extend(exact.into_iter().map(String::from));
@@ -148,7 +152,7 @@ impl Toolchain {
     }
 
     fn is_tcc(&self) -> bool {
-        self.version.starts_with("tcc ")
+        Path::new(&self.program).file_stem().is_some_and(|name| name == "tcc")
     }
 }
 

@@ -29,6 +29,7 @@ pub trait Argument: Pass {}
 #[diagnostic::do_not_recommend]
 impl<T: Pass> Argument for T {}
 
+/// How an [`Argument`] becomes a pair.
 pub trait Pass: Sealed {
     /// Whether [`Self::pass`] may register something that the call must release.
     fn is_on_heap(&self) -> bool {

@@ -12,6 +12,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::registry::Registration;
 use crate::{ReturnValue, thread};
 
+/// The host calls of a Rust program.
 pub static HOST: Host = porf_host::host(write);
 
 /// `console` shares Rust's streams, so that their output comes in order. As in Node, it ignores failures.
@@ -42,8 +43,8 @@ impl Options {
         Self { memory_limit: Some(bytes), ..self }
     }
 
-    /// The address space to set aside for the heap, which takes memory only as it is used. The default is the most,
-    /// 4 GB, or 256 MB on a 32-bit target. The contents of typed arrays lie outside it.
+    /// The address space to set aside for the heap, which takes memory only as it is used. It is at least 64 MB. The
+    /// default is the most, 4 GB, or 256 MB on a 32-bit target. The contents of typed arrays lie outside it.
     pub fn reservation(self, bytes: usize) -> Self {
         Self { reservation: Some(bytes), ..self }
     }
@@ -57,7 +58,9 @@ impl Options {
 
 /// What all instances of a module share.
 pub struct Module {
+    /// Its code.
     pub program: Program,
+    /// The number of files whose top-level code an instance starts by running.
     pub entries: u32,
 }
 
@@ -68,6 +71,7 @@ pub struct Instance {
 }
 
 impl Instance {
+    /// Makes an instance and runs the top-level code.
     pub fn new(module: &'static Module, options: Options) -> Result<Self> {
         let defaults = porf_runtime::Options::default();
         let options = porf_runtime::Options {
@@ -75,9 +79,14 @@ impl Instance {
             reservation: options.reservation.unwrap_or(defaults.reservation),
             collect_always: options.collect_always,
         };
-        let instance = porf_runtime::Instance::new(&module.program, &HOST, options)
-            .ok_or_else(|| Error::new(ErrorKind::Unavailable, "there is not enough memory for a JS instance"))?;
-        let instance = Self { registration: Registration::new(instance), is_running: Cell::new(false) };
+        let registration = loop {
+            let instance = porf_runtime::Instance::new(&module.program, &HOST, options)
+                .ok_or_else(|| Error::new(ErrorKind::Unavailable, "there is not enough memory for a JS instance"))?;
+            if let Some(registration) = Registration::new(instance) {
+                break registration;
+            }
+        };
+        let instance = Self { registration, is_running: Cell::new(false) };
         for entry in 0..module.entries {
             instance.call(false, |vm| Error::catch(vm, vm.run_entry(entry)).map(|_| ReturnValue::UNDEFINED))?;
         }
@@ -117,10 +126,9 @@ fn finish(vm: Vm, result: ReturnValue, is_outermost: bool) -> Result<ReturnValue
 struct Entry<'a> {
     instance: &'a Instance,
     was_running: bool,
-    arguments: Option<(Vm, ArgumentMark)>,
+    /// Where the runtime's list of arguments ended before this call.
+    arguments: Option<(Vm, usize)>,
 }
-
-type ArgumentMark = usize;
 
 impl Drop for Entry<'_> {
     #[inline(always)]
@@ -143,10 +151,12 @@ impl fmt::Debug for Instance {
 pub struct Local(OnceCell<Instance>);
 
 impl Local {
+    /// Has no instance until the first call.
     pub const fn new() -> Self {
         Self(OnceCell::new())
     }
 
+    /// Calls `call` with this thread's instance of `module`.
     #[inline(always)]
     pub fn with(
         key: &'static LocalKey<Self>,

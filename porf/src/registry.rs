@@ -30,13 +30,14 @@ pub struct Registration {
 unsafe impl Send for Registration {}
 
 impl Registration {
-    pub fn new(instance: porf_runtime::Instance) -> Self {
+    /// `None` if a living instance has the same id, as one may once the ids have wrapped around.
+    pub fn new(instance: porf_runtime::Instance) -> Option<Self> {
         let vm = instance.vm();
         let shared = Arc::new(Shared { id: vm.id(), owner: thread::id().into(), instance: Mutex::new(instance) });
         let mut instances = lock(&INSTANCES);
-        let index = instances.partition_point(|other| other.id < shared.id);
+        let index = instances.binary_search_by_key(&shared.id, |other| other.id).err()?;
         instances.insert(index, shared.clone());
-        Self { shared, vm }
+        Some(Self { shared, vm })
     }
 
     pub fn id(&self) -> u32 {

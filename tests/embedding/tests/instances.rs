@@ -97,14 +97,10 @@ fn endless_recursion_is_an_error_on_any_stack() {
 
 #[test]
 fn running_out_of_memory_is_an_error() -> Result<()> {
-    for options in [Options::new().memory_limit(8 << 20), Options::new().reservation(16 << 20)] {
+    for options in [Options::new().memory_limit(8 << 20), Options::new().reservation(0)] {
         let mut js = state::Instance::with_options(options)?;
         assert_eq!(js.hoard().unwrap_err().name(), "RangeError");
         assert!(js.next()?.value > 1000.0);
-    }
-    for bytes in [0, 1, 100_000] {
-        let error = state::Instance::with_options(Options::new().reservation(bytes)).unwrap_err();
-        assert_eq!(error.kind(), ErrorKind::Unavailable);
     }
     Ok(())
 }
