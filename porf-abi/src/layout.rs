@@ -47,7 +47,7 @@ pub mod string {
     pub const LENGTH: u32 = 4;
     /// The address of the first code unit, or 0 in a rope.
     pub const DATA: u32 = 8;
-    /// [`hash`] of the contents; always present in an interned string.
+    /// The runtime's, which makes it with a random seed when it is first needed.
     pub const HASH: u32 = 12;
     /// Where a flat string keeps its code units.
     pub const INLINE: u32 = 16;
@@ -58,12 +58,6 @@ pub mod string {
     pub const INTERNED: u16 = 2;
 
     pub const MAX_LENGTH: u32 = (1 << 29) - 24;
-    pub const HASH_START: u32 = 0x811c_9dc5;
-
-    /// Adds one code unit to a hash that began as [`HASH_START`].
-    pub const fn hash(so_far: u32, unit: u16) -> u32 {
-        (so_far ^ unit as u32).wrapping_mul(0x0100_0193)
-    }
 }
 
 pub mod object {
@@ -122,7 +116,13 @@ pub mod function_info {
     /// The address and byte length of the function's source text in UTF-8; both 0 if the program cannot ask for it.
     pub const SOURCE: u32 = 20;
     pub const SOURCE_LENGTH: u32 = 24;
-    pub const SIZE: u32 = 28;
+    /// The interned name of the function's file, or 0, and the line that it starts on.
+    pub const FILE: u32 = 28;
+    pub const LINE: u32 = 32;
+    pub const SIZE: u32 = 36;
+
+    /// Added to the line that `AddFrame` is given, when the exception is about to be caught there.
+    pub const CAUGHT_HERE: u32 = 1 << 30;
 
     pub const STRICT: u32 = 1;
     /// A plain `function` or a class.

@@ -10,6 +10,7 @@ use crate::{Compiled, Diagnostic, Entry, ExportedFunction, Loader, Options, lowe
 pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) -> Result<Compiled, Vec<Diagnostic>> {
     let mut sources = Sources::new();
     let (mut program, warnings) = lower::lower(&mut sources, entries, loader, options)?;
+    sources.files().for_each(|file| _ = program.strings.intern(sources.name(file)));
     let mut shapes = Shapes::default();
     let live = prepare_live_functions(&mut program, &shapes, options).map_err(bug)?;
     let bindings = Bindings::new(&program, &live);

@@ -109,13 +109,21 @@ impl Sources {
         self.range(span).map_or("", |(file, range)| &self.file_text(file)[range])
     }
 
+    /// The file and line of a span's start. Unlike its column, this is quick however long the line is.
+    pub fn line(&self, span: Span) -> Option<(FileId, u32)> {
+        let (file, range) = self.range(span)?;
+        Some((file, self.line_starts(file).partition_point(|&start| start as usize <= range.start).max(1) as u32))
+    }
+
     pub fn position(&self, span: Span) -> Option<Position> {
-        let (id, range) = self.range(span)?;
-        let file = &self.files[id.index()];
-        let starts = file.line_starts.get_or_init(|| line_starts(&file.text));
-        let line = starts.partition_point(|&start| start as usize <= range.start).max(1);
-        let before = file.text.get(starts[line - 1] as usize..range.start).unwrap_or_default();
-        Some(Position { file: id, line: line as u32, column: before.chars().count() as u32 + 1 })
+        let ((file, line), (_, range)) = (self.line(span)?, self.range(span)?);
+        let before = self.file_text(file).get(self.line_starts(file)[line as usize - 1] as usize..range.start).unwrap_or_default();
+        Some(Position { file, line, column: before.chars().count() as u32 + 1 })
+    }
+
+    fn line_starts(&self, file: FileId) -> &[u32] {
+        let file = &self.files[file.index()];
+        file.line_starts.get_or_init(|| line_starts(&file.text))
     }
 }
 

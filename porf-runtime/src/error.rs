@@ -2,6 +2,7 @@
 
 use porf_abi::memory;
 
+use crate::heap::Overdraft;
 use crate::{Class, Intrinsic, JsString, Object, Prototype, Result, Throw, Unboxed, Value, Vm, atom, attribute};
 
 impl Vm {
@@ -25,7 +26,7 @@ impl Vm {
     }
 
     pub fn new_error(self, prototype: impl Into<Prototype>, message: Option<JsString>) -> Result<Object> {
-        let error = self.new_instance(Class::Error, prototype, &[])?;
+        let error = self.new_instance(Class::Error, prototype, &[Value::UNDEFINED])?;
         if let Some(message) = message {
             self.add_property(error, atom::message, message.into(), attribute::HIDDEN)?;
         }
@@ -112,11 +113,11 @@ impl Vm {
     /// A RangeError, made from memory that is kept for it; once that is gone too, a string.
     #[cold]
     pub fn out_of_memory(self) -> Throw {
-        if core::mem::replace(&mut self.state().heap.exhausted, true) {
+        if core::mem::replace(&mut self.state().heap.overdraft, Overdraft::Throwing) == Overdraft::Throwing {
             return self.throw(atom::out_of_memory);
         }
         let error = self.new_error(Intrinsic::RangeErrorPrototype, Some(atom::out_of_memory.string()));
-        self.state().heap.exhausted = false;
+        self.state().heap.overdraft = Overdraft::Handling;
         error.map_or(Throw, |error| self.throw(error))
     }
 

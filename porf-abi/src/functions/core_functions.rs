@@ -57,6 +57,8 @@ macro_rules! core_functions {
             ThrowStackOverflow = throw_stack_overflow() -> Value, Allocates;
             /// The ReferenceError for a binding that is read or written before it is initialised.
             ThrowUninitialized = throw_uninitialized(name: U32) -> Value, Allocates;
+            /// Tells the pending exception that it has reached a function, this many lines after the function's first.
+            AddFrame = add_frame(info: U32, line: U32) -> Unit, Allocates;
             /// Makes an array of the arguments from `first` on. The callee has put all `count` of them in `memory::ARGUMENTS`.
             CollectArguments = collect_arguments(first: U32, count: U32) -> Value, Allocates;
             /// Makes the `this` of a base constructor: from the `INSTANCE_SHAPE` of `new_target`, if that has or can take its

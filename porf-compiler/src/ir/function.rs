@@ -24,6 +24,9 @@ pub struct Function {
     /// The source names of locals, where they have one.
     pub locals: Vec<Option<StringId>>,
     pub states: Vec<FrameState>,
+    /// For each instruction that can throw out of inlined calls, the frames that it leaves, innermost first, with the
+    /// place in each. The last is the frame that catches, or the function's own.
+    pub traces: FxHashMap<Value, Vec<(FunctionId, Span)>>,
     /// Per loop header of a specialised function, the state for checks that are made just before the loop.
     pub entry_states: FxHashMap<BlockId, StateId>,
 }
@@ -135,8 +138,8 @@ impl Function {
     pub const ENTRY: BlockId = BlockId(0);
 
     pub fn new(name: StringId, length: u32, flags: u32, span: Span) -> Self {
-        let (blocks, instructions, locals, states, entry_states) = Default::default();
-        Self { name, length, flags, span, blocks, instructions, locals, states, entry_states }
+        let (blocks, instructions, locals, states, traces, entry_states) = Default::default();
+        Self { name, length, flags, span, blocks, instructions, locals, states, traces, entry_states }
     }
 
     pub fn add_block(&mut self) -> BlockId {

@@ -7,7 +7,7 @@ use porf_abi::functions::RuntimeFn;
 use porf_abi::intrinsics::Intrinsic;
 use porf_abi::layout::ElementKind;
 
-use super::{Function, FunctionId, Op, Range, ShapeId, StringId, VariableId, VariantId};
+use super::{Function, FunctionId, Instruction, Op, Range, ShapeId, Shapes, StringId, VariableId, VariantId};
 
 /// How a value is held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -181,6 +181,8 @@ pub enum Typed {
     Peek(StringId),
     /// `[object]`: the same, where the object's shape is known not to have the property.
     PeekInherited(StringId),
+    /// `[constructor that owns the root]`: the same for any object of this shape, so that none need exist.
+    PeekInstances(ShapeId, StringId),
 
     /// `[elements...]`
     NewArray,
@@ -248,6 +250,17 @@ pub struct Variant {
     /// `Int`, `Float` or `Boxed`.
     pub result: Rep,
     pub function: Function,
+}
+
+impl Variant {
+    /// Whether it calls itself, and does nothing but compute a number from what it reads.
+    pub fn is_pure_recursion(&self, id: VariantId, shapes: &Shapes) -> bool {
+        let instructions = || self.function.placed().map(|value| &self.function[value]);
+        let recurses = |instruction: &Instruction| instruction.typed() == Some(Typed::Call { variant: id, boxed: false });
+        let only_reads = |instruction: &Instruction| instruction.effects(shapes).writes == [None; 2] && !instruction.op.may_throw();
+        let draws = |instruction: &Instruction| instruction.typed() == Some(Typed::Math(RuntimeFn::MathRandom));
+        instructions().any(recurses) && instructions().all(|instruction| recurses(instruction) || only_reads(instruction) && !draws(instruction))
+    }
 }
 
 impl Input {

@@ -3,6 +3,8 @@
 //! What a branch or check shows about a value holds in the blocks that it dominates. Since an instruction may lose its
 //! check for such a reason, nothing may be hoisted after this pass.
 
+use rustc_hash::FxHashMap;
+
 use crate::ir::{BlockId, Cfg, Comparison, FloatOp, Function, IntOp, Op, Range, Rep, Terminator, Typed, Value};
 
 /// Sweeps that tighten what widening has overshot.
@@ -23,6 +25,9 @@ struct Analysis<'a> {
     ranges: Vec<Range>,
     /// Pairs of which the first is known to be less than the second in the current block.
     less: Vec<(Value, Value)>,
+    /// Per block parameter, what all the arguments of this sweep are less than, and all those of the last one were.
+    bounds_arriving: FxHashMap<Value, Vec<Value>>,
+    bounds: FxHashMap<Value, Vec<Value>>,
     /// Per block parameter, the union of the arguments of this sweep, and what the last sweep settled on.
     arriving: Vec<Range>,
     settled: Vec<Range>,
@@ -32,7 +37,7 @@ pub fn run(function: &mut Function) {
     let cfg = Cfg::new(function);
     let ranges = function.instructions.iter().map(|instruction| instruction.range).collect();
     let empty = vec![Range::EMPTY; function.instructions.len()];
-    let mut analysis = Analysis { function, cfg: &cfg, sweep: Sweep::Widen, ranges, less: Vec::new(), arriving: empty.clone(), settled: empty };
+    let mut analysis = Analysis { function, cfg: &cfg, sweep: Sweep::Widen, ranges, less: Vec::new(), bounds_arriving: FxHashMap::default(), bounds: FxHashMap::default(), arriving: empty.clone(), settled: empty };
     while analysis.sweep() {}
     analysis.sweep = Sweep::Narrow;
     (0..NARROWING_SWEEPS).for_each(|_| _ = analysis.sweep());
@@ -45,6 +50,7 @@ impl Analysis<'_> {
     fn sweep(&mut self) -> bool {
         self.arriving.fill(Range::EMPTY);
         self.visit(Function::ENTRY);
+        self.bounds = std::mem::take(&mut self.bounds_arriving);
         let mut changed = false;
         for &phi in self.cfg.loops.iter().flat_map(|found| &self.function[found.header].parameters) {
             let (old, arriving) = (self.ranges[phi.index()], self.arriving[phi.index()]);
@@ -74,6 +80,7 @@ impl Analysis<'_> {
             self.assume(condition, block == then, &mut undo);
         }
         for phi in self.function[block].parameters.clone() {
+            self.less.extend(self.bounds.get(&phi).into_iter().flatten().map(|&bound| (phi, bound)));
             let (settled, arriving) = (self.settled[phi.index()], self.arriving[phi.index()]);
             self.define(phi, if self.sweep == Sweep::Widen { settled.widen(arriving) } else if self.cfg.is_header(block) { settled } else { arriving });
         }
@@ -84,6 +91,11 @@ impl Analysis<'_> {
         if let Terminator::Jump(target, arguments) = &self.function[block].terminator {
             for (&argument, phi) in arguments.iter().zip(&self.function[*target].parameters) {
                 self.arriving[phi.index()] = self.arriving[phi.index()].union(self.range(argument));
+                // A bound that is made inside a loop is not the same from one iteration to the next, but then it is
+                // not known on the way in either.
+                let above = self.less.iter().filter(|pair| pair.0 == argument).map(|pair| pair.1);
+                let bounds = self.bounds_arriving.entry(*phi).or_insert_with(|| above.collect());
+                bounds.retain(|&bound| self.less.contains(&(argument, bound)));
             }
         }
         for &child in self.cfg.children(block) {

@@ -1,6 +1,7 @@
 //! What can be read off one generic function without knowing any types.
 
 use porf_abi::functions::RuntimeFn;
+use rustc_hash::FxHashMap;
 
 use crate::ir::{BinaryOp, Cfg, Constant, Function, Op, Terminator, UnaryOp, Value};
 
@@ -9,6 +10,12 @@ const TESTED: u8 = 1;
 const NOT_ONLY_TRUTH: u8 = 2;
 const NOT_ONLY_ITERATED: u8 = 4;
 const THIS: u8 = 8;
+/// The value is an index, or a term of one.
+const INDEX: u8 = 16;
+/// The value is a quotient that is probably whole.
+const WHOLE: u8 = 32;
+/// The value is a product that becomes one of its own factors.
+const COMPOUNDS: u8 = 64;
 
 pub struct Facts {
     pub cfg: Cfg,
@@ -50,10 +57,20 @@ impl Facts {
         for &block in cfg.order.iter().rev() {
             if let Terminator::Jump(target, arguments) = &function[block].terminator {
                 for (argument, phi) in arguments.iter().zip(&function[*target].parameters) {
-                    uses[argument.index()] |= uses[phi.index()] & TESTED;
+                    uses[argument.index()] |= uses[phi.index()] & (TESTED | INDEX);
                 }
             }
+            for &value in function[block].body.iter().rev() {
+                let operands = &function[value].operands[..];
+                let indices = match function[value].op {
+                    Op::GetElement | Op::SetElement { .. } | Op::Runtime(RuntimeFn::ToElementKey) => &operands[1..2],
+                    Op::Binary(BinaryOp::Add | BinaryOp::Subtract) if uses[value.index()] & INDEX != 0 => operands,
+                    _ => &[],
+                };
+                indices.iter().for_each(|index| uses[index.index()] |= INDEX);
+            }
         }
+        mark_recurrences(function, &cfg, &mut uses);
         let suspends = function.placed().any(|value| function[value].op == Op::NewFrame);
         Self { cfg, size: function.placed().count(), suspends, uses }
     }
@@ -72,9 +89,48 @@ impl Facts {
         self.uses[value.index()] & NOT_ONLY_ITERATED == 0
     }
 
+    /// Whether a quotient is used as if it were an integer.
+    pub fn is_whole(&self, value: Value) -> bool {
+        self.uses[value.index()] & (INDEX | WHOLE) != 0
+    }
+
+    pub fn compounds(&self, value: Value) -> bool {
+        self.uses[value.index()] & COMPOUNDS != 0
+    }
+
     /// Whether the value is the object that the function builds under `new`.
     pub fn is_this(&self, value: Value) -> bool {
         self.uses[value.index()] & THIS != 0
+    }
+}
+
+/// Finds the products and quotients that a loop feeds back into themselves. Such a quotient is taken to be whole if
+/// the function looks at a remainder by the same divisor, as in `while (n % p === 0) n /= p`.
+fn mark_recurrences(function: &Function, cfg: &Cfg, uses: &mut [u8]) {
+    let mut sources: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
+    for &block in cfg.order.iter().filter(|&&block| cfg.innermost_loop(block).is_some()) {
+        if let Terminator::Jump(target, arguments) = &function[block].terminator {
+            function[*target].parameters.iter().zip(arguments).for_each(|(&phi, &argument)| sources.entry(phi).or_default().push(argument));
+        }
+    }
+    let sources_of = |phi: &Value| sources.get(phi).into_iter().flatten();
+    let feeds = |value: Value, phi: Value| sources_of(&phi).any(|source| *source == value || sources_of(source).any(|&inner| inner == value));
+    let same = |a: Value, b: Value| a == b || function[a].op.is_constant() && function[a].op == function[b].op;
+    let is = |value: Value, number: f64| function[value].op == Op::Constant(Constant::number(number));
+    let takes_remainder = |divisor: Value| {
+        function.placed().any(|value| match function[value].op {
+            Op::Binary(BinaryOp::Remainder) => same(function[value].operands[1], divisor),
+            Op::Binary(BinaryOp::BitAnd) => is(function[value].operands[1], 1.0) && is(divisor, 2.0),
+            _ => false,
+        })
+    };
+    for value in function.placed() {
+        let operands = &function[value].operands;
+        uses[value.index()] |= match function[value].op {
+            Op::Binary(BinaryOp::Multiply) if operands.iter().any(|&factor| feeds(value, factor)) => COMPOUNDS,
+            Op::Binary(BinaryOp::Divide) if feeds(value, operands[0]) && takes_remainder(operands[1]) => WHOLE,
+            _ => 0,
+        };
     }
 }
 

@@ -3,9 +3,10 @@
 use porf_abi::intrinsics::Intrinsic;
 
 use super::builtins::{self, Builtin};
+use super::calls::Arguments;
 use super::types::*;
 use super::{ContextId, Prediction};
-use crate::ir::{Op, Range, StringId, VariableId};
+use crate::ir::{Op, Range, StringId, Value, VariableId};
 
 /// How far up a chain of prototypes a property is looked for.
 const MAX_CHAIN: usize = 8;
@@ -25,6 +26,8 @@ pub enum Cell {
     Stray(Option<StringId>),
     /// The functions that any object has under a name.
     Methods(StringId),
+    /// The getters that any object has under a name.
+    Getters(StringId),
     /// The private field whose name is in this variable.
     Private(VariableId),
 
@@ -135,12 +138,24 @@ impl Prediction<'_> {
         !self.raised(Cell::Irregular(Object::Intrinsic(intrinsic)))
     }
 
-    pub(super) fn get_property(&mut self, receiver: Type, key: StringId) -> Type {
+    pub(super) fn get_property(&mut self, site: Value, receiver: Type, key: StringId) -> Type {
+        let found = self.find_property(receiver, key);
+        if !found.has(GETTER_MARK) {
+            return found;
+        }
+        let getters = self.read(Cell::Getters(key));
+        let got = self.call(site, getters, &Arguments { this: receiver.without(ABSENT), ..Arguments::plain(&[]) });
+        self.join(found.without(GETTER_MARK), got)
+    }
+
+    fn find_property(&mut self, receiver: Type, key: StringId) -> Type {
         let is_length = self.names.length == Some(key);
         let mut result = Type::NONE;
-        if receiver.has(UNKNOWN) || self.raised(Cell::Accessor(key)) && !receiver.is_none() {
-            let methods = self.read(Cell::Methods(key));
-            self.escape(methods);
+        if receiver.has(UNKNOWN) {
+            for functions in [Cell::Methods(key), Cell::Getters(key)] {
+                let functions = self.read(functions);
+                self.escape(functions);
+            }
             result = Type::UNKNOWN;
         }
         for (bits, owner) in [(STRING, Intrinsic::StringPrototype), (NUMBER, Intrinsic::NumberPrototype), (BOOLEAN, Intrinsic::BooleanPrototype)] {

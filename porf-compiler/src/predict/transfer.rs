@@ -75,7 +75,10 @@ impl<'p> Prediction<'p> {
             Terminator::Jump(target, ref arguments) => {
                 let cfg = &self.facts(self.context(self.current).function).cfg;
                 let backwards = cfg.position(target) <= cfg.position(block);
-                for (&argument, &phi) in arguments.iter().zip(&function[target].parameters) {
+                for (index, (&argument, &phi)) in arguments.iter().zip(&function[target].parameters).enumerate() {
+                    if self.is_shortfall(argument, target, index) {
+                        continue;
+                    }
                     let (old, arriving) = (self.type_of(phi), self.type_of(argument));
                     let new = if backwards { self.widen(old, arriving) } else { self.join(old, arriving) };
                     self.here().types[phi.index()] = new;
@@ -105,7 +108,7 @@ impl<'p> Prediction<'p> {
         let function = self.function();
         let instruction = &function[value];
         let types: Vec<Type> = instruction.operands.iter().map(|&operand| self.type_of(operand)).collect();
-        let first = types.first().copied().unwrap_or(Type::NONE);
+        let (first, facts) = (types.first().copied().unwrap_or(Type::NONE), self.facts(self.context(self.current).function));
         match instruction.op {
             Op::Arguments(_) => {
                 let elements = self.read(Cell::Input(self.current, index));
@@ -120,13 +123,17 @@ impl<'p> Prediction<'p> {
                 self.write(Cell::Variable(variable), first);
                 Type::NONE
             }
-            Op::Binary(BinaryOp::Multiply) if self.compounds(value) => Type::NUMBER,
+            // An accumulator that multiplies itself by a variable soon overflows.
+            Op::Binary(BinaryOp::Multiply) if facts.compounds(value) && types.iter().all(|factor| factor.has(INT) && factor.range.constant().is_none()) => Type::NUMBER,
+            Op::Binary(BinaryOp::Divide) if facts.is_whole(value) && types.iter().all(|operand| operand.without(ABSENT).is(INT)) => {
+                Type::int(first.range.union(Range::exactly(0)))
+            }
             Op::Binary(op) => arithmetic::binary(op, first, types[1], self.has_bigints),
             Op::Unary(UnaryOp::IsUndefined) if function[instruction.operands[0]].op.is_input() && !first.has(UNKNOWN) => {
                 Type::of(if first.has(UNDEFINED) { TRUE } else { 0 } | if first.without(UNDEFINED).is_none() { 0 } else { FALSE })
             }
             Op::Unary(op) => arithmetic::unary(op, first, self.has_bigints),
-            Op::GetProperty(key) => self.get_property(first, key),
+            Op::GetProperty(key) => self.get_property(value, first, key),
             Op::SetProperty { key, .. } | Op::DefineField(key) => {
                 self.set_property(first, key, types[1]);
                 Type::NONE
@@ -169,19 +176,13 @@ impl<'p> Prediction<'p> {
         }
     }
 
-    /// Whether a product of integers is an accumulator that multiplies itself by a variable, and so soon overflows.
-    fn compounds(&self, product: Value) -> bool {
-        let (function, context) = (self.function(), self.context(self.current));
-        let operands = &function[product].operands;
-        let cfg = &self.facts(context.function).cfg;
-        let feeds = |phi: Value| {
-            cfg.loops.iter().any(|found| {
-                let position = function[found.header].parameters.iter().position(|&parameter| parameter == phi);
-                position.is_some_and(|index| found.latches.iter().any(|&latch| function[latch].terminator.operands()[index] == product))
-            })
-        };
-        operands.iter().all(|&operand| self.type_of(operand).has(INT) && self.type_of(operand).range.constant().is_none())
-            && operands.iter().any(|&operand| function[operand].op == Op::Phi && feeds(operand))
+    /// Whether an argument is the `undefined` of destructuring that has run out, where nothing looks for that.
+    fn is_shortfall(&self, argument: Value, target: BlockId, index: usize) -> bool {
+        let (function, facts) = (self.function(), self.facts(self.context(self.current).function));
+        let is_step = |&from: &BlockId| function[function[from].terminator.operands()[index]].op == Op::Runtime(RuntimeFn::IteratorStep);
+        function[argument].op == Op::Constant(Constant::Undefined)
+            && !facts.is_tested(function[target].parameters[index])
+            && facts.cfg.predecessors(target).iter().any(is_step)
     }
 
     fn instances(&mut self, new_target: Type) -> Type {
@@ -250,6 +251,11 @@ impl<'p> Prediction<'p> {
                 let accessor = types[3].range.constant().is_none_or(|flags| flags as i32 & (GETTER | SETTER) != 0);
                 match self.constant_string(operands[1]) {
                     Some(key) if !accessor => self.set_property(first, key, types[2]),
+                    Some(key) if types[3].range.constant().is_some_and(|flags| flags as i32 & GETTER != 0) => {
+                        self.raise(Cell::Accessor(key));
+                        self.set_property(first, key, Type::of(GETTER_MARK));
+                        self.write(Cell::Getters(key), types[2]);
+                    }
                     key => {
                         key.map(|key| self.raise(Cell::Accessor(key)));
                         self.each(first).into_iter().for_each(|object| _ = self.raise(Cell::Irregular(object)));
@@ -263,7 +269,7 @@ impl<'p> Prediction<'p> {
                 self.join(all, if parent.is_none() && self.settled { Type::UNKNOWN } else { parent })
             }),
             GetSuper if self.constant_string(operands[1]).is_some() => {
-                self.constant_string(operands[1]).map_or(Type::UNKNOWN, |key| self.get_property(first, key))
+                self.constant_string(operands[1]).map_or(Type::UNKNOWN, |key| self.get_property(site, first, key))
             }
             DefinePrivate | SetPrivate | GetPrivate if matches!(function[operands[1]].op, Op::LoadVariable(_)) => {
                 let Op::LoadVariable(name) = function[operands[1]].op else { return Type::UNKNOWN };

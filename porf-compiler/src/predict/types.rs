@@ -50,6 +50,8 @@ pub const WIDE: u16 = 1 << 7;
 pub const FRACTION: u16 = 1 << 8;
 pub const STRING: u16 = 1 << 9;
 pub const UNKNOWN: u16 = 1 << 10;
+/// Stands in a property for what its getter gives.
+pub const GETTER_MARK: u16 = 1 << 11;
 
 pub const BOOLEAN: u16 = TRUE | FALSE;
 pub const NUMBER: u16 = INT | NEGATIVE_ZERO | WIDE | FRACTION;

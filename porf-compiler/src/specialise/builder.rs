@@ -9,7 +9,7 @@ use super::Plan;
 use super::flow::Arrival;
 use super::operands::Operand;
 use crate::ir::{
-    BlockId, FloatOp, FrameState, Function, Input, Instruction, Op, Point, Range, Rep, ShapeId, StateId, Terminator, Typed, Value,
+    BlockId, FloatOp, FrameState, Function, FunctionId, Input, Instruction, Op, Point, Range, Rep, ShapeId, StateId, Terminator, Typed, Value,
 };
 use crate::predict::{Context, ContextId, Facts, Prediction, Type};
 use crate::source::Span;
@@ -222,6 +222,9 @@ impl<'b, 'a, 'p> Builder<'b, 'a, 'p> {
         let handler = self.here().handler.filter(|_| op.may_throw());
         let value = self.floating(op, operands, Rep::Boxed);
         self.place(value);
+        if self.function[value].op.may_throw() && self.here().caller.is_some() {
+            self.function.traces.insert(value, self.trace(handler.map_or(0, |(frame, _)| frame)));
+        }
         if let (Some((frame, target)), Some(_)) = (handler, self.block) {
             let (normal, handler) = (self.function.add_block(), self.function.add_block());
             self.end(Terminator::Catch { normal, handler });
@@ -229,6 +232,20 @@ impl<'b, 'a, 'p> Builder<'b, 'a, 'p> {
             self.block = Some(normal);
         }
         value
+    }
+
+    /// The current frame and those that it is inlined into, innermost first.
+    pub fn callers(&self) -> impl Iterator<Item = (usize, &Frame)> {
+        std::iter::successors(Some(self.frame), |&frame| Some(self.frames[frame].caller?.0)).map(|frame| (frame, &self.frames[frame]))
+    }
+
+    fn trace(&self, outermost: usize) -> Vec<(FunctionId, Span)> {
+        let place = |(_, frame): (usize, &Frame)| {
+            let (id, (block, index)) = (self.prediction.context(frame.context).function, frame.position);
+            let function = self.prediction.program.function(id);
+            (id, function[function[block].body[index as usize - 1]].span)
+        };
+        self.callers().take_while(|(frame, _)| *frame >= outermost).map(place).collect()
     }
 
     pub fn add_checkpoint(&mut self, point: Point) -> usize {

@@ -7,14 +7,14 @@ use porf_abi::memory;
 use super::builder::Builder;
 use super::operands::{Numeric, Operand};
 use crate::ir::{Comparison, Constant, FloatOp, IntOp, KnownShape, Range, Rep, Typed, Value};
-use crate::predict::types::{INT, NEGATIVE_ZERO};
+use crate::predict::types::{ABSENT, INT, NEGATIVE_ZERO};
 use crate::predict::{Builtin, Type, typed_array_kind};
 
 impl Builder<'_, '_, '_> {
     pub fn construct_builtin(&mut self, class: Intrinsic, arguments: &[Operand]) -> Option<Operand> {
         let op = if class == Intrinsic::Array { Typed::NewArrayOfLength } else { Typed::NewTypedArray(typed_array_kind(class)?) };
         let &[length] = arguments else { return None };
-        (self.numeric(length) <= Numeric::Float && self.rep(length) != Rep::Bool && length.expected.is(INT | NEGATIVE_ZERO)).then(|| {
+        (self.numeric(length) <= Numeric::Float && self.rep(length) != Rep::Bool && length.expected.without(ABSENT).is(INT | NEGATIVE_ZERO)).then(|| {
             let length = self.to_int(length);
             let length = self.within(length, Range::LENGTH);
             let object = self.check(op, &[length], Rep::Object);

@@ -12,6 +12,9 @@ const MAX_CALLEES: usize = 4;
 /// The largest function that is inlined wherever it is called often, and the largest that is inlined into a loop.
 const SMALL_SIZE: usize = 50;
 const MEDIUM_SIZE: usize = 160;
+/// A function this small is inlined into itself, this many levels deep.
+const TINY_SIZE: usize = 24;
+const MAX_UNROLLING: usize = 2;
 /// A variant stops inlining when it has this many instructions.
 const MAX_INLINED_SIZE: usize = 6_000;
 const MAX_INLINING_DEPTH: usize = 8;
@@ -28,8 +31,7 @@ struct Call<'o> {
 
 impl Builder<'_, '_, '_> {
     fn in_loop(&self) -> bool {
-        let frames = std::iter::successors(Some(&self.frames[self.frame]), |frame| Some(&self.frames[frame.caller?.0]));
-        frames.into_iter().any(|frame| {
+        self.callers().any(|(_, frame)| {
             self.prediction.facts(self.prediction.context(frame.context).function).cfg.innermost_loop(frame.position.0).is_some()
         })
     }
@@ -78,7 +80,7 @@ impl Builder<'_, '_, '_> {
         if !callees.iter().all(|&(_, context)| self.should_inline(context) || self.plan.variant(context, hot).is_some()) {
             return None;
         }
-        if call.callee.code.is_some() {
+        if call.callee.code.is_some() && !constructs {
             return Some(self.call_known(site, callees[0].1, call));
         }
         let tests: Vec<_> = callees.iter().map(|&(function, _)| Typed::HasCode(function)).collect();
@@ -93,15 +95,14 @@ impl Builder<'_, '_, '_> {
 
     fn should_inline(&self, context: ContextId) -> bool {
         let facts = self.prediction.facts(self.prediction.context(context).function);
-        let callers = std::iter::successors(Some(&self.frames[self.frame]), |frame| Some(&self.frames[frame.caller?.0]));
-        let callers: Vec<_> = callers.map(|frame| frame.context).collect();
+        let callers: Vec<_> = self.callers().map(|(_, frame)| frame.context).collect();
         let limit = if self.in_loop() { MEDIUM_SIZE } else { SMALL_SIZE };
         // A function with a loop pays for its call many times over, and on its own it survives a caller's handover.
         self.is_hot()
             && self.plan.can_specialise(context)
             && facts.cfg.loops.is_empty()
             && facts.size <= limit
-            && !callers.contains(&context)
+            && callers.iter().filter(|&&caller| caller == context).count() <= if facts.size <= TINY_SIZE { MAX_UNROLLING } else { 0 }
             && callers.len() <= MAX_INLINING_DEPTH
             && self.function.instructions.len() <= MAX_INLINED_SIZE
     }

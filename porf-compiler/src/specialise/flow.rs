@@ -101,8 +101,8 @@ impl Builder<'_, '_, '_> {
             if self.changed {
                 self.set_checkpoint(next);
             }
-            // A variable that is looked at may well be a hole, and an object is cheap to unbox later.
-            if !(self.facts().is_tested(value) && result.expected.rep() == Rep::Object) {
+            // An object is as cheap to unbox where it is used, and a variable that is looked at may yet be a hole.
+            if result.expected.rep() != Rep::Object {
                 let settled = self.settle(result);
                 self.define(value, settled);
             }
@@ -146,6 +146,9 @@ impl Builder<'_, '_, '_> {
 
     fn passed(&mut self, value: Value, expected: Type) -> Operand {
         let operand = self.get(value);
+        if expected.rep() == Rep::Object && self.rep(operand) == Rep::Boxed && !self.function[operand.value].op.is_constant() {
+            return Operand { value: self.object(operand), ..operand };
+        }
         self.without_negative_zero(operand, expected)
     }
 

@@ -47,7 +47,12 @@ impl Builder<'_, '_, '_> {
 
     fn step(&mut self, value: Value, sequence: Operand, index: Operand) -> Option<Operand> {
         if let (Some(elements), Some(Typed::Int(index))) = (self.literals.get(&sequence.value), self.function[index.value].typed()) {
-            return Some(elements.get(index as usize).copied().unwrap_or_else(|| self.constant(Constant::Hole)));
+            let Some(&element) = elements.get(index as usize) else { return Some(self.constant(Constant::Hole)) };
+            if let Some((_, more)) = self.test_of_step(value) {
+                self.define(value, element);
+                self.go_to(more, Vec::new());
+            }
+            return Some(element);
         }
         // The step is built together with the test that follows it, so that the element need not be boxed.
         let (done, more) = self.test_of_step(value)?;

@@ -183,6 +183,9 @@ impl Builder<'_, '_, '_> {
         let (left, right) = (self.to_number(left), self.to_number(right));
         let floats = [self.to_float(left), self.to_float(right)];
         let float = self.float_op(float_op, &floats);
+        if op == BinaryOp::Divide && expected.is(INT) {
+            return self.whole_quotient(left, right);
+        }
         let Some(op) = int_op(op).filter(|_| expected.is(INT | NEGATIVE_ZERO)) else { return self.plain(float) };
         let result = if left.expected.has(WIDE) || right.expected.has(WIDE) {
             self.check(Typed::FloatToInt { any_zero: true }, &[float], Rep::Int)
@@ -201,6 +204,16 @@ impl Builder<'_, '_, '_> {
         let exact = may_be_negative_zero.then(|| if op == IntOp::Remainder { self.with_sign_of(result, floats[0]) } else { float });
         let result = Operand { exact, ..self.operand(result, expected) };
         self.without_negative_zero(result, expected)
+    }
+
+    /// Divides by a positive integer, and checks that nothing is left over.
+    fn whole_quotient(&mut self, dividend: Operand, divisor: Operand) -> Operand {
+        let operands = [self.convert(dividend, Rep::Int, Range::SAFE), self.convert(divisor, Rep::Int, Range::new(1, Range::SAFE.high))];
+        let (remainder, zero) = (self.int(IntOp::Remainder, &operands), self.function.int(0));
+        let whole = self.compare(Comparison::Equal, remainder, zero);
+        self.check(Typed::Guard, &[whole], Rep::Unit);
+        let quotient = self.int(IntOp::Divide, &operands);
+        self.plain(quotient)
     }
 
     /// An integer as a float, with the sign of another.

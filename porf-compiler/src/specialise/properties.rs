@@ -70,9 +70,12 @@ impl Builder<'_, '_, '_> {
         let shapes = self.static_shapes(value, receiver);
         if let Some(shapes) = shapes.filter(|shapes| !has_accessor || shapes.iter().all(|&shape| self.slot(shape, key).is_some())) {
             return Some(self.by_shape(receiver, &shapes, |builder, shape, object| {
-                let loaded = match builder.slot(shape, key) {
-                    Some(slot) => builder.emit(Typed::LoadField { key, slot }, &[object], Rep::Boxed),
-                    None => builder.check_certain(Typed::PeekInherited(key), &[object], Rep::Boxed, true),
+                let loaded = match (builder.slot(shape, key), builder.unfinished.get(&receiver.value)) {
+                    (Some(slot), _) => builder.emit(Typed::LoadField { key, slot }, &[object], Rep::Boxed),
+                    (None, Some(&Unfinished { shape, constructor, .. })) => {
+                        builder.check_certain(Typed::PeekInstances(shape, key), &[constructor], Rep::Boxed, true)
+                    }
+                    (None, None) => builder.check_certain(Typed::PeekInherited(key), &[object], Rep::Boxed, true),
                 };
                 builder.plain(loaded)
             }));
@@ -164,7 +167,7 @@ impl Builder<'_, '_, '_> {
             self.function[object].operands.push(stored);
             self.place(object);
         } else {
-            self.check(Typed::CheckOwner(before.root), &[before.constructor], Rep::Unit);
+            self.check(Typed::CheckOwner(before.root), &[before.constructor], Rep::Object);
             let checked = self.check(Typed::CheckShape(KnownShape::Static(before.shape)), &[object], Rep::Object);
             self.emit(Typed::AddField(shape), &[checked, stored], Rep::Unit);
         }
@@ -179,7 +182,7 @@ impl Builder<'_, '_, '_> {
         if new_target.code != Some(class) {
             constructor = self.check_certain(Typed::CheckCode(class), &[constructor], Rep::Object, true);
         }
-        self.check_certain(Typed::CheckOwner(root), &[constructor], Rep::Unit, true);
+        let constructor = self.check_certain(Typed::CheckOwner(root), &[constructor], Rep::Object, true);
         let object = self.check(Typed::NewObject(root), &[], Rep::Object);
         let untouched = self.block.map(|block| (self.checkpoint, block));
         self.unfinished.insert(object, Unfinished { shape: root, root, constructor, untouched });

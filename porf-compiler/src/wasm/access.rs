@@ -11,7 +11,7 @@ use super::data::Data;
 use super::emitter::Emitter;
 use super::helpers::Helper;
 use super::values::{EXCEPTION, HOLE};
-use crate::ir::{StringId, Typed, Value};
+use crate::ir::{ShapeId, StringId, Typed, Value};
 
 /// How far past its end an array may be written before it is left to the runtime, which may make it sparse.
 const MAX_GAP: i64 = 1024;
@@ -30,7 +30,7 @@ impl Code {
     /// Allocates a cell and writes its first two words.
     fn allocate(&mut self, size: u32, kind: u8, second_word: u32, fail: Label) -> Local {
         let cell = self.i32(size).inline(Helper::Allocate).keep(I32);
-        self.get(cell).op(I32Eqz).br_rarely(fail).get(cell).bits(u64::from(second_word) << 32 | u64::from(kind)).store64(0);
+        self.get(cell).op(I32Eqz).br_rarely(fail).get(cell).two_words(kind.into(), second_word).store64(0);
         cell
     }
 }
@@ -47,22 +47,28 @@ impl Emitter<'_, '_> {
             }
             Typed::ScopeOf => _ = self.push(operands[0]).scope_of_closure(),
             Typed::Intrinsic(intrinsic) => _ = self.c.i32(intrinsic as u32).make(RuntimeFn::LoadIntrinsic, fail),
-            Typed::Original(owner, key) => _ = self.c.i32(owner as u32).i32(self.data.string(key)).make(RuntimeFn::LoadOriginal, fail),
+            Typed::Original(owner, key) => _ = self.c.i32(owner as u32).address(self.data.string(key)).make(RuntimeFn::LoadOriginal, fail),
 
             Typed::NewObject(shape) => {
-                let size = object::SLOTS + 8 * self.unit.shapes.get(shape).capacity;
-                let object = self.c.allocate(size, cell::KIND_OBJECT, Data::shape(shape), fail);
+                let object = self.new_object(shape, fail);
                 self.store_all(operands, Some(object), object::SLOTS);
                 self.c.get(object);
             }
             Typed::LoadField { slot, .. } => _ = self.push(operands[0]).load64(object::SLOTS + 8 * slot),
             Typed::StoreField { slot, .. } => self.store_field(operands, slot),
             Typed::AddField(shape) => {
-                self.push(operands[0]).i32(Data::shape(shape)).store32(object::SHAPE);
+                self.push(operands[0]).address(Data::shape(shape)).store32(object::SHAPE);
                 self.store_field(operands, self.unit.shapes.get(shape).count - 1);
             }
             Typed::Peek(key) => self.peek(operands[0], key, true, fail),
             Typed::PeekInherited(key) => self.peek(operands[0], key, false, fail),
+            Typed::PeekInstances(shape, key) => {
+                let (site, result) = (self.data.new_cache(), self.c.local(I64));
+                self.c.address(site).load64(cache::INHERITED_VALUE).set(result);
+                self.c.address(site).load32(cache::INHERITING_SHAPE).address(Data::shape(shape)).op(I32Ne).when_rarely();
+                let stand_in = self.new_object(shape, fail);
+                self.fill_cache(stand_in, key, site, result, fail).end().get(result);
+            }
 
             Typed::NewArray => self.new_array(operands, fail),
             Typed::NewArrayOfLength => _ = self.push(operands[0]).op(I32WrapI64).make(RuntimeFn::NewArrayOfLength, fail),
@@ -121,13 +127,22 @@ impl Emitter<'_, '_> {
         let found = self.c.block();
         let shape = self.c.get(object).load32(object::SHAPE).keep(I32);
         if may_be_own {
-            self.c.get(shape).i32(0).load32(site + cache::SHAPE).op(I32Eq).when();
-            self.c.get(object).i32(0).load32(site + cache::OFFSET).op(I32Add).load64(0).set(result).br(found).end();
+            self.c.get(shape).address(site).load32(cache::SHAPE).op(I32Eq).when();
+            self.c.get(object).address(site).load32(cache::OFFSET).op(I32Add).load64(0).set(result).br(found).end();
         }
-        self.c.i32(0).load64(site + cache::INHERITED_VALUE).set(result);
-        self.c.get(shape).i32(0).load32(site + cache::INHERITING_SHAPE).op(I32Ne).when_rarely();
-        self.c.get(object).i32(self.data.string(key)).i32(site).runtime(RuntimeFn::PeekProperty).set(result);
-        self.c.get(result).is(HOLE).get(result).is(EXCEPTION).op(I32Or).br_rarely(fail).end().end().get(result);
+        self.c.address(site).load64(cache::INHERITED_VALUE).set(result);
+        self.c.get(shape).address(site).load32(cache::INHERITING_SHAPE).op(I32Ne).when_rarely();
+        self.fill_cache(object, key, site, result, fail).end().end().get(result);
+    }
+
+    fn fill_cache(&mut self, object: Local, key: StringId, site: u32, result: Local, fail: Label) -> &mut Code {
+        self.c.get(object).address(self.data.string(key)).address(site).runtime(RuntimeFn::PeekProperty).set(result);
+        self.c.get(result).is(HOLE).get(result).is(EXCEPTION).op(I32Or).br_rarely(fail)
+    }
+
+    fn new_object(&mut self, shape: ShapeId, fail: Label) -> Local {
+        let size = object::SLOTS + 8 * self.unit.shapes.get(shape).capacity;
+        self.c.allocate(size, cell::KIND_OBJECT, Data::shape(shape), fail)
     }
 
     fn new_array(&mut self, elements: &[Value], fail: Label) {

@@ -20,6 +20,8 @@ pub enum Callee {
     Unlikely,
     StackAddress,
     Variant(VariantId),
+    /// A variant that has no effects, with every failure reported instead of handled.
+    Pure(VariantId),
     /// Tries a function's variants, and then its generic code.
     Dispatch(FunctionId),
     Generic(FunctionId),
@@ -28,6 +30,15 @@ pub enum Callee {
     CallTable,
     Helper(Helper),
     InlineHelper(Helper),
+}
+
+#[derive(Clone, Copy)]
+pub enum Reference {
+    Call(Callee),
+    /// An `i32` address in the program's data.
+    Address(u32),
+    /// An `i64` that has such an address in one half, from bit `shift` on, and `rest` in the other.
+    Packed { address: u32, shift: u32, rest: u32 },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,8 +51,10 @@ pub struct Code {
     pub parameters: Vec<ValType>,
     pub results: Vec<ValType>,
     pub local_names: Vec<(u32, String)>,
-    /// Where each call's function index belongs in `bytes`.
-    pub calls: Vec<(usize, Callee)>,
+    /// The instructions that cannot be encoded yet, and where they belong in `bytes`.
+    references: Vec<(usize, Reference)>,
+    /// Whether what is written from now on rarely runs, so that helpers are called rather than inlined.
+    pub cold: bool,
     locals: Vec<ValType>,
     bytes: Vec<u8>,
     depth: u32,
@@ -61,8 +74,8 @@ macro_rules! heap_accesses {
 
 impl Code {
     pub fn new(parameters: &[ValType], results: &[ValType]) -> Self {
-        let (local_names, calls, locals, bytes) = Default::default();
-        Self { parameters: parameters.to_vec(), results: results.to_vec(), local_names, calls, locals, bytes, depth: 0 }
+        let (local_names, references, locals, bytes) = Default::default();
+        Self { parameters: parameters.to_vec(), results: results.to_vec(), local_names, references, locals, bytes, depth: 0, cold: false }
     }
 
     /// A function of the type that [`porf_abi::call`] describes.
@@ -141,8 +154,29 @@ impl Code {
     }
 
     pub fn call(&mut self, callee: Callee) -> &mut Self {
-        self.calls.push((self.bytes.len(), callee));
+        self.refer(Reference::Call(callee))
+    }
+
+    pub fn address(&mut self, address: u32) -> &mut Self {
+        self.refer(Reference::Address(address))
+    }
+
+    pub fn boxed_address(&mut self, tag: u32, address: u32) -> &mut Self {
+        self.refer(Reference::Packed { address, shift: 0, rest: tag })
+    }
+
+    /// An `i64` whose high half may be an address.
+    pub fn two_words(&mut self, low: u32, high: u32) -> &mut Self {
+        self.refer(Reference::Packed { address: high, shift: 32, rest: low })
+    }
+
+    fn refer(&mut self, reference: Reference) -> &mut Self {
+        self.references.push((self.bytes.len(), reference));
         self
+    }
+
+    pub fn callees(&self) -> impl Iterator<Item = Callee> {
+        self.references.iter().filter_map(|(_, reference)| if let Reference::Call(callee) = reference { Some(*callee) } else { None })
     }
 
     pub fn runtime(&mut self, function: RuntimeFn) -> &mut Self {
@@ -150,7 +184,7 @@ impl Code {
     }
 
     pub fn inline(&mut self, helper: Helper) -> &mut Self {
-        self.call(Callee::InlineHelper(helper))
+        self.call(if self.cold { Callee::Helper(helper) } else { Callee::InlineHelper(helper) })
     }
 
     pub fn call_table(&mut self) -> &mut Self {
@@ -210,11 +244,11 @@ impl Code {
         self.op(Instruction::Return)
     }
 
-    pub fn finish(&self, index_of: impl Fn(Callee) -> u32) -> wasm_encoder::Function {
+    pub fn finish(&self, mut encode: impl FnMut(Reference, &mut wasm_encoder::Function)) -> wasm_encoder::Function {
         let mut function = wasm_encoder::Function::new_with_locals_types(self.locals.iter().copied());
         let mut done = 0;
-        for &(at, callee) in &self.calls {
-            function.raw(self.bytes[done..at].iter().copied()).instruction(&Instruction::Call(index_of(callee)));
+        for &(at, reference) in &self.references {
+            encode(reference, function.raw(self.bytes[done..at].iter().copied()));
             done = at;
         }
         function.raw(self.bytes[done..].iter().copied()).instruction(&Instruction::End);

@@ -5,7 +5,9 @@
 
 use porf_abi::layout::{cache, cell, function_info, shape, string};
 use porf_abi::memory::{PROGRAM, program};
+use rustc_hash::FxHashMap;
 
+use super::symbols::digest;
 use crate::ir::{FunctionId, Home, KnownShape, Program, ShapeId, Shapes, StringId, VariableId};
 use crate::source::Sources;
 
@@ -18,7 +20,7 @@ pub struct Data<'a> {
     front: Vec<u8>,
     infos: u32,
     variables: Vec<u32>,
-    next_cache: u32,
+    pub next_cache: u32,
     strings_start: u32,
     strings: Vec<u8>,
     /// Per string, its address once something has asked for it.
@@ -54,7 +56,7 @@ impl<'a> Data<'a> {
             data.write(field, address);
         }
         data.write_shapes(shapes);
-        data.write_infos(shapes, &texts);
+        data.write_infos(shapes, sources, &texts);
         data
     }
 
@@ -78,10 +80,14 @@ impl<'a> Data<'a> {
         }
     }
 
-    fn write_infos(&mut self, shapes: &Shapes, texts: &[(u32, u32)]) {
+    fn write_infos(&mut self, shapes: &Shapes, sources: &Sources, texts: &[(u32, u32)]) {
         for (id, &(source, source_length)) in self.table.clone().into_iter().zip(texts) {
             let function = self.program.function(id);
+            let (file, line) = sources.line(function.span).unzip();
+            let file = file.and_then(|file| self.program.strings.find(sources.name(file))).map_or(0, |name| self.string(name));
             for (field, value) in [
+                (function_info::FILE, file),
+                (function_info::LINE, line.unwrap_or(0)),
                 (function_info::CODE, self.code(id)),
                 (function_info::NAME, self.string(function.name)),
                 (function_info::LENGTH, function.length),
@@ -143,7 +149,7 @@ impl<'a> Data<'a> {
             (cell::KIND, u32::from(cell::KIND_STRING) | u32::from(flags) << (8 * cell::FLAGS)),
             (string::LENGTH, units.len() as u32),
             (string::DATA, address + string::INLINE),
-            (string::HASH, units.iter().copied().fold(string::HASH_START, string::hash)),
+            
         ] {
             header[field as usize..][..4].copy_from_slice(&value.to_le_bytes());
         }
@@ -158,6 +164,25 @@ impl<'a> Data<'a> {
     /// The strings that the code and data mention.
     pub fn used_strings(&self) -> impl Iterator<Item = StringId> {
         self.program.strings.ids().filter(|id| self.string_addresses[id.index()] != 0)
+    }
+
+    /// A name for each thing in the data but the caches, made from what it is and not from where it lies.
+    pub fn symbols(&self, shapes: &Shapes, function_names: &[String]) -> impl Iterator<Item = (u32, String)> {
+        let units = |string| self.program.strings.units(string);
+        let strings = self.used_strings().map(move |id| (self.string_addresses[id.index()], format!("s{}", digest(units(id)))));
+        let infos = self.table.iter().map(|&id| (self.info(id), format!("f{}", digest(&function_names[id.index()]))));
+        let shapes = (0..).map(ShapeId).zip(&shapes.all).map(move |(id, shape)| {
+            let keys: Vec<_> = shapes.properties(id).map(|(key, _)| units(key)).collect();
+            (Self::shape(id), format!("h{}", digest((keys, shape.capacity, shape.constructor.map(|id| &function_names[id.index()])))))
+        });
+        let mut namesakes: FxHashMap<StringId, u32> = FxHashMap::default();
+        let statics = self.program.variables.iter().zip(&self.variables).filter(|(variable, _)| variable.home == Home::Static);
+        let variables = statics.map(move |(variable, &address)| {
+            let ordinal = namesakes.entry(variable.name).or_default();
+            *ordinal += 1;
+            (address, format!("v{}", digest((units(variable.name), *ordinal))))
+        });
+        strings.filter(|(address, _)| *address >= PROGRAM).chain(infos).chain(shapes).chain(variables)
     }
 
     /// The data segments with their addresses, and where the data ends.

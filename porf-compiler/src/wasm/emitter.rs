@@ -6,23 +6,29 @@ use porf_abi::layout::function_info::{ASYNC, GENERATOR};
 use porf_abi::{memory, value};
 use rustc_hash::FxHashMap;
 use wasm_encoder::Instruction::*;
+use wasm_encoder::ValType;
 
 use super::code::{Callee, Code, Label, Local};
 use super::data::Data;
 use super::helpers::Helper;
 use super::resume::{self, Resumes};
-use super::values::{EXCEPTION, HOLE, NOT_AN_INT, NULL, UNDEFINED, value_type};
+use super::traces::Trace;
+use super::values::{EXCEPTION, HOLE, NULL, UNDEFINED, value_type};
 use super::Unit;
-use crate::ir::{BlockId, Cfg, Constant, Function, FunctionId, Op, Rep, StateId, Typed, Value, Variant};
+use crate::ir::{BlockId, Cfg, Constant, Function, FunctionId, Op, Rep, StateId, Typed, Value, VariantId};
 
 pub struct Emitter<'a, 'p> {
     pub unit: &'a Unit<'p>,
     pub data: &'a mut Data<'p>,
+    /// The generic function that this is, or is a variant of.
+    pub id: FunctionId,
     pub function: &'a Function,
     pub cfg: &'a Cfg,
     pub c: Code,
     /// Whether the function is specialised, and so worth inline quick paths.
     pub hot: bool,
+    /// Whether it is a [`Callee::Pure`].
+    pub pure: bool,
     /// How the function's result is held.
     pub result: Rep,
     pub resumes: &'a Resumes,
@@ -31,6 +37,7 @@ pub struct Emitter<'a, 'p> {
     /// Where an exception goes to leave the function.
     pub throw: Label,
     pub exits: FxHashMap<StateId, Label>,
+    pub unwindings: FxHashMap<Trace, Label>,
     locals: Vec<Option<Local>>,
     placed: Vec<bool>,
 }
@@ -39,7 +46,7 @@ pub fn generic<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: FunctionId) -> Code
     let mut function = unit.program.function(id).clone();
     let resumes = resume::add(&mut function, unit.handovers.get(&id).map_or(&[], Vec::as_slice));
     let cfg = Cfg::new(&function);
-    let mut emitter = Emitter::new(unit, data, &function, &cfg, &resumes, Code::js_function());
+    let mut emitter = Emitter::new(unit, data, id, &function, &cfg, &resumes, Code::js_function());
     let fresh = emitter.c.block();
     if let Some(sought) = resumes.sought {
         let (info, sought) = (Code::parameter(0), emitter.local(sought));
@@ -57,40 +64,55 @@ pub fn generic<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: FunctionId) -> Code
     emitter.finish()
 }
 
-pub fn variant<'p>(unit: &Unit<'p>, data: &mut Data<'p>, variant: &Variant) -> Code {
+/// Writes a variant, or its `pure` form.
+pub fn variant<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: VariantId, pure: bool) -> Code {
+    let variant = &unit.variants[id.index()];
     let function = &variant.function;
     let parameters: Vec<_> = variant.inputs.iter().map(|input| value_type(input.rep)).collect();
     let (cfg, resumes) = (Cfg::new(function), Resumes::default());
-    let mut emitter = Emitter::new(unit, data, function, &cfg, &resumes, Code::new(&parameters, &[value_type(variant.result)]));
-    (emitter.hot, emitter.result) = (true, variant.result);
+    let mut emitter = Emitter::new(unit, data, variant.of, function, &cfg, &resumes, Code::new(&parameters, &[value_type(variant.result)]));
+    (emitter.hot, emitter.pure, emitter.result) = (true, pure, variant.result);
+    for value in function.placed() {
+        if let Some(Typed::Input(index)) = function[value].typed() {
+            emitter.bind(value, Code::parameter(index as usize));
+        }
+    }
+    if pure {
+        emitter.write_blocks();
+        emitter.c.end().no_result(variant.result);
+        return emitter.c;
+    }
+    if variant.is_pure_recursion(id, unit.shapes) {
+        emitter.try_pure(id);
+    }
+    let (result, handed_over) = (emitter.c.local(ValType::I64), emitter.c.block());
     let mut states: Vec<StateId> = function.placed().filter_map(|value| function[value].state).collect();
     states.sort_unstable();
     states.dedup();
     for &state in states.iter().rev() {
         emitter.exits.insert(state, emitter.c.block());
     }
-    for value in function.placed() {
-        if let Some(Typed::Input(index)) = function[value].typed() {
-            emitter.bind(value, Code::parameter(index as usize));
-        }
-    }
     emitter.check_stack();
     emitter.write_blocks();
+    (emitter.hot, emitter.c.cold) = (false, true);
     for state in states {
         emitter.c.end();
-        emitter.hand_over(state);
+        emitter.hand_over(state, result);
+        emitter.c.br(handed_over);
     }
+    emitter.c.end();
+    emitter.return_handed_over(result);
     emitter.finish()
 }
 
 impl<'a, 'p> Emitter<'a, 'p> {
-    fn new(unit: &'a Unit<'p>, data: &'a mut Data<'p>, function: &'a Function, cfg: &'a Cfg, resumes: &'a Resumes, mut c: Code) -> Self {
+    fn new(unit: &'a Unit<'p>, data: &'a mut Data<'p>, id: FunctionId, function: &'a Function, cfg: &'a Cfg, resumes: &'a Resumes, mut c: Code) -> Self {
         let throw = c.block();
         let (labels, locals) = (vec![None; function.blocks.len()], vec![None; function.instructions.len()]);
         let mut placed = vec![false; function.instructions.len()];
         function.placed().for_each(|value| placed[value.index()] = true);
         let exits = FxHashMap::default();
-        Self { unit, data, function, cfg, c, hot: false, result: Rep::Boxed, resumes, labels, throw, exits, locals, placed }
+        Self { unit, data, id, unwindings: FxHashMap::default(), function, cfg, c, hot: false, pure: false, result: Rep::Boxed, resumes, labels, throw, exits, locals, placed }
     }
 
     /// Whether a value is made only when a frame state needs it.
@@ -105,8 +127,11 @@ impl<'a, 'p> Emitter<'a, 'p> {
     }
 
     fn write_blocks(&mut self) {
-        self.tree(BlockId(0));
-        self.c.op(Unreachable);
+        self.with_unwindings(|emitter| {
+            emitter.tree(BlockId(0));
+            emitter.c.op(Unreachable);
+        });
+        self.unwindings.clear();
     }
 
     fn finish(mut self) -> Code {
@@ -118,16 +143,26 @@ impl<'a, 'p> Emitter<'a, 'p> {
     /// Returns the boxed value or exception marker on the stack, without converting it to the promised result.
     pub fn return_unexpected(&mut self) {
         if self.result != Rep::Boxed {
-            let boxed = self.c.keep(wasm_encoder::ValType::I64);
-            self.c.i32(0).get(boxed).store64(memory::UNEXPECTED_RESULT);
-            if self.result == Rep::Int { self.c.i64(NOT_AN_INT) } else { self.c.bits(EXCEPTION).op(F64ReinterpretI64) };
+            let boxed = self.c.keep(ValType::I64);
+            self.c.i32(0).get(boxed).store64(memory::UNEXPECTED_RESULT).no_result(self.result);
         }
         self.c.ret();
     }
 
+    /// Calls the pure form first. The C compiler can see that it writes nothing, and so merges repeated calls. If it
+    /// ever fails, nothing has happened yet, and from then on the ordinary form does the work.
+    fn try_pure(&mut self, id: VariantId) {
+        let has_failed = self.data.new_cache();
+        self.c.address(has_failed).load32(0).op(I32Eqz).when();
+        (0..self.c.parameters.len()).map(Code::parameter).fold(&mut self.c, Code::get).call(Callee::Pure(id));
+        let result = self.c.keep(value_type(self.result));
+        self.c.get(result).is_no_result(self.result).op(I32Eqz).when().get(result).ret().end();
+        self.c.address(has_failed).i32(1).store32(0).end();
+    }
+
     fn check_stack(&mut self) {
         if self.function.placed().any(|value| self.function[value].effects(self.unit.shapes).unknown) {
-            self.c.call(Callee::StackAddress).i32(0).load64(memory::STACK_LIMIT).op(I64LtU).when_rarely();
+            self.c.stack_is_full().when_rarely();
             self.c.runtime(RuntimeFn::ThrowStackOverflow).op(Drop).br(self.throw).end();
         }
     }
@@ -169,14 +204,14 @@ impl<'a, 'p> Emitter<'a, 'p> {
                     Constant::Hole => HOLE,
                     Constant::Boolean(truth) => value::boxed(value::BOOLEAN, truth.into()),
                     Constant::Number(bits) => value::number(f64::from_bits(bits)),
-                    Constant::String(string) => value::boxed(value::STRING, self.data.string(string)),
+                    Constant::String(string) => return self.c.boxed_address(value::STRING, self.data.string(string)),
                 };
                 self.c.bits(bits)
             }
             Op::Typed(Typed::Int(int)) => self.c.i64(int),
             Op::Typed(Typed::Float(bits)) => self.c.f64(f64::from_bits(bits)),
             Op::Typed(Typed::Bool(truth)) => self.c.i32(truth.into()),
-            Op::Typed(Typed::String(string)) => self.c.i32(self.data.string(string)),
+            Op::Typed(Typed::String(string)) => self.c.address(self.data.string(string)),
             _ => {
                 let local = self.local(value);
                 self.c.get(local)
@@ -204,7 +239,7 @@ impl<'a, 'p> Emitter<'a, 'p> {
 
     /// Where an instruction goes if it fails. One that is run only on the way to a handover can only throw.
     pub fn failure(&self, value: Value) -> Label {
-        self.function[value].state.map_or(self.throw, |state| self.exits[&state])
+        self.function[value].state.filter(|_| !self.pure).map_or(self.throw, |state| self.exits[&state])
     }
 
     /// Writes an instruction. If it throws, it leaves the function, unless the block's terminator is to see to that.
@@ -215,13 +250,14 @@ impl<'a, 'p> Emitter<'a, 'p> {
             Op::Suspend => return self.suspend(value),
             Op::Throw if !caught => {
                 self.generic(value);
-                self.c.br(self.throw);
+                self.c.br(self.unwinding(value));
                 return;
             }
             Op::CheckInitialized(name) if !caught => {
                 let name = self.data.string(name);
-                self.push(instruction.operands[0]).is(HOLE).when_rarely().i32(name).runtime(RuntimeFn::ThrowUninitialized);
-                self.c.op(Drop).br(self.throw).end();
+                self.push(instruction.operands[0]).is(HOLE).when_rarely().address(name).runtime(RuntimeFn::ThrowUninitialized);
+                let unwinding = self.unwinding(value);
+                self.c.op(Drop).br(unwinding).end();
                 return;
             }
             _ => self.generic(value),
@@ -232,7 +268,7 @@ impl<'a, 'p> Emitter<'a, 'p> {
     }
 
     pub fn propagate(&mut self, value: Value) {
-        let throw = self.throw;
-        self.push(value).is(EXCEPTION).br_rarely(throw);
+        let unwinding = self.unwinding(value);
+        self.push(value).is(EXCEPTION).br_rarely(unwinding);
     }
 }

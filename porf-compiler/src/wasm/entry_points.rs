@@ -2,7 +2,7 @@
 
 use porf_abi::call::{NATIVE_CODE, REGISTER_ARGUMENTS};
 use porf_abi::layout::function;
-use porf_abi::{memory, value};
+use porf_abi::memory;
 use wasm_encoder::Instruction::*;
 use wasm_encoder::ValType::{F64, I32, I64};
 
@@ -10,7 +10,7 @@ use super::Unit;
 use super::code::{Callee, Code, Label};
 use super::data::Data;
 use super::helpers::Helper;
-use super::values::{EXCEPTION, HOLE, NOT_AN_INT, UNDEFINED, value_type};
+use super::values::{EXCEPTION, HOLE, UNDEFINED, value_type};
 use crate::ir::{Export, FunctionId, Op, Range, Rep, Typed, Variant, VariantId};
 
 impl Code {
@@ -32,7 +32,7 @@ pub fn run(unit: &Unit, data: &Data) -> Code {
     let [index] = Code::first_parameters();
     for (position, &entry) in (0..).zip(&unit.program.entries) {
         debug_assert_ne!(data.code(entry), NATIVE_CODE);
-        c.get(index).i32(position).op(I32Eq).when().i32(data.info(entry)).bits(UNDEFINED);
+        c.get(index).i32(position).op(I32Eq).when().address(data.info(entry)).bits(UNDEFINED);
         let closure = c.runtime(porf_abi::functions::RuntimeFn::NewClosure).keep(I64);
         c.get(closure).is(EXCEPTION).when_rarely().get(closure).ret().end().get(closure).payload().op(I64ExtendI32U);
         (0..=REGISTER_ARGUMENTS).fold(&mut c, |c, _| c.bits(UNDEFINED)).call(unit.entry_point(entry)).ret().end();
@@ -56,8 +56,8 @@ pub fn export(unit: &Unit, data: &mut Data, export: &Export) -> Code {
         arguments.push(c.get(result).keep(I64));
     }
     let name = data.string(unit.program.variables[export.variable.index()].name);
-    let callee = c.i32(0).load64(data.variable(export.variable)).keep(I64);
-    c.get(callee).is(HOLE).when_rarely().i32(name).runtime(porf_abi::functions::RuntimeFn::ThrowUninitialized).set(result).br(done).end();
+    let callee = c.address(data.variable(export.variable)).load64(0).keep(I64);
+    c.get(callee).is(HOLE).when_rarely().address(name).runtime(porf_abi::functions::RuntimeFn::ThrowUninitialized).set(result).br(done).end();
     for (index, &argument) in (0..).zip(&arguments).skip(REGISTER_ARGUMENTS as usize) {
         c.i32(0).get(argument).store64(memory::ARGUMENTS + 8 * index);
     }
@@ -75,7 +75,7 @@ pub fn export(unit: &Unit, data: &mut Data, export: &Export) -> Code {
     }
     match known {
         Some(function) => c.call(unit.entry_point(function)),
-        None => c.bits(u64::from(name) << 32 | count as u64).call(Callee::Helper(Helper::Call)),
+        None => c.two_words(count as u32, name).call(Callee::Helper(Helper::Call)),
     };
     c.set(result).end().get(result).inline(Helper::ToHost);
     c
@@ -115,11 +115,7 @@ fn try_variant(c: &mut Code, data: &Data, id: VariantId, variant: &Variant, next
     unboxed.into_iter().fold(&mut *c, Code::get).call(Callee::Variant(id));
     if variant.result != Rep::Boxed {
         let result = c.keep(value_type(variant.result));
-        match variant.result {
-            Rep::Int => c.get(result).i64(NOT_AN_INT).op(I64Eq),
-            _ => c.get(result).op(I64ReinterpretF64).has_tag(value::EXCEPTION),
-        };
-        c.when_rarely().i32(0).load64(memory::UNEXPECTED_RESULT).ret().end();
+        c.get(result).is_no_result(variant.result).when_rarely().i32(0).load64(memory::UNEXPECTED_RESULT).ret().end();
         c.get(result).box_value(variant.result, Range::SAFE, true);
     }
     c.ret();

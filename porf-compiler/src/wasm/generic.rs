@@ -80,11 +80,11 @@ impl Emitter<'_, '_> {
                 }
                 return;
             }
-            Op::VariableAddress(variable) => _ = self.c.bits(value::boxed(value::INT, self.data.variable(variable))),
+            Op::VariableAddress(variable) => _ = self.c.boxed_address(value::INT, self.data.variable(variable)),
             Op::CheckInitialized(name) => {
                 let (name, result) = (self.data.string(name), self.local(value));
                 self.c.bits(UNDEFINED).set(result);
-                self.push(operands[0]).is(HOLE).when_rarely().i32(name).runtime(RuntimeFn::ThrowUninitialized).set(result).end();
+                self.push(operands[0]).is(HOLE).when_rarely().address(name).runtime(RuntimeFn::ThrowUninitialized).set(result).end();
                 return;
             }
             Op::Binary(op) => self.binary(op, operands),
@@ -102,13 +102,13 @@ impl Emitter<'_, '_> {
             Op::BindThis => _ = self.push_all(operands).call(Callee::Helper(Helper::BindThis)),
             Op::ChooseResult => _ = self.push_all(operands).call(Callee::Helper(Helper::ChooseResult)),
             Op::NewClosure(function) => {
-                self.c.i32(self.data.info(function));
+                self.c.address(self.data.info(function));
                 self.apply(RuntimeFn::NewClosure, operands);
             }
             Op::NewObject(ref keys) => {
                 self.store_all(operands, None, memory::ARGUMENTS);
                 let shape = Data::shape(self.unit.literal_shapes[keys]);
-                self.c.i32(shape).i32(operands.len() as u32).runtime(RuntimeFn::NewObject);
+                self.c.address(shape).i32(operands.len() as u32).runtime(RuntimeFn::NewObject);
             }
             Op::NewArray => {
                 self.store_all(operands, None, memory::ARGUMENTS);
@@ -149,8 +149,8 @@ impl Emitter<'_, '_> {
                 ITEMS + 8 * (SCOPE_VARIABLES + index)
             }
             _ => {
-                self.c.i32(0);
-                self.data.variable(variable)
+                self.c.address(self.data.variable(variable));
+                0
             }
         }
     }
@@ -209,8 +209,8 @@ impl Emitter<'_, '_> {
 
     fn property(&mut self, function: RuntimeFn, key: StringId, operands: &[Value]) {
         let (key, cache, callee) = (self.data.string(key), self.data.new_cache(), self.operation(function));
-        self.push(operands[0]).i32(key);
-        self.push_all(&operands[1..]).i32(cache).call(callee);
+        self.push(operands[0]).address(key);
+        self.push_all(&operands[1..]).address(cache).call(callee);
     }
 
     fn call(&mut self, helper: Helper, description: Option<StringId>, operands: &[Value]) {
@@ -223,6 +223,6 @@ impl Emitter<'_, '_> {
         }
         let description = description.map_or(0, |text| self.data.string(text));
         let helper = self.helper(helper);
-        self.c.bits(u64::from(description) << 32 | u64::from(count)).call(helper);
+        self.c.two_words(count, description).call(helper);
     }
 }

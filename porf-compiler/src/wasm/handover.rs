@@ -6,7 +6,7 @@ use porf_abi::{memory, value};
 use rustc_hash::FxHashSet;
 use wasm_encoder::ValType;
 
-use super::code::{Callee, Code};
+use super::code::{Callee, Code, Local};
 use super::emitter::Emitter;
 use super::helpers::Helper;
 use super::values::UNDEFINED;
@@ -14,11 +14,11 @@ use crate::ir::{BlockId, Range, Rep, StateId, Value};
 
 impl Emitter<'_, '_> {
     /// Finishes a specialised call in generic code: the innermost frame first, then each that it was inlined into.
-    pub fn hand_over(&mut self, innermost: StateId) {
+    pub fn hand_over(&mut self, innermost: StateId, result: Local) {
         let function = self.function;
         let frames: Vec<_> = std::iter::successors(Some(&function[innermost]), |state| Some(&function[state.caller?])).collect();
         if frames[0].point.awaits_result { self.c.i32(0).load64(memory::UNEXPECTED_RESULT) } else { self.c.bits(UNDEFINED) };
-        let result = self.c.keep(ValType::I64);
+        self.c.set(result);
         let mut made = FxHashSet::default();
         for &value in frames.iter().flat_map(|frame| &frame.values) {
             self.make(value, &mut made);
@@ -29,6 +29,10 @@ impl Emitter<'_, '_> {
             self.c.bits(u64::from(RESUME | number) << 32).i64(memory::ARGUMENTS.into()).get(result).i64(0).i64(0);
             self.c.call(Callee::Generic(frame.function)).set(result);
         }
+    }
+
+    /// Returns what generic code has given, as the promised result if it is one.
+    pub fn return_handed_over(&mut self, result: Local) {
         if self.result != Rep::Boxed {
             let (unexpected, unboxed) = (self.c.block(), self.c.local(super::values::value_type(self.result)));
             self.c.unbox(result, unboxed, self.result, Range::SAFE, unexpected);

@@ -12,6 +12,8 @@ mod module;
 mod numbers;
 mod resume;
 mod structure;
+mod symbols;
+mod traces;
 mod typed;
 mod values;
 
@@ -24,13 +26,19 @@ use rustc_hash::FxHashMap;
 use self::code::Callee;
 use self::data::Data;
 use self::module::{Contents, Definition};
+use self::symbols::{Symbols, digest};
 use crate::bindings::Bindings;
 use crate::ir::{Function, FunctionId, Input, Op, Point, Program, ShapeId, Shapes, StringId, Typed, Variant, VariantId};
 use crate::source::Sources;
 
+/// From this many instructions on, C takes long enough to compile that its cache must survive edits.
+const LARGE_PROGRAM: usize = 10_000;
+
 /// What the back end works from.
 pub struct Unit<'p> {
     program: &'p Program,
+    sources: &'p Sources,
+    names: Vec<String>,
     bindings: &'p Bindings,
     shapes: &'p Shapes,
     variants: &'p [Variant],
@@ -54,12 +62,13 @@ pub fn export_name(js_name: &str) -> String {
 /// Writes the `live` functions and the variants.
 pub fn emit(program: &Program, live: &[FunctionId], bindings: &Bindings, shapes: &mut Shapes, variants: &[Variant], sources: &Sources) -> Output {
     let functions = || live.iter().map(|&id| program.function(id)).chain(variants.iter().map(|variant| &variant.function));
-    let (mut literal_shapes, mut caches) = (FxHashMap::default(), 0);
+    // A variant may keep a flag in a cache of its own.
+    let (mut literal_shapes, mut caches) = (FxHashMap::default(), variants.len() as u32);
     for op in functions().flat_map(|function| function.placed().map(|value| &function[value].op)) {
         match op {
             Op::NewObject(keys) => _ = literal_shapes.insert(keys.clone(), shapes.literal(keys)),
             Op::GetProperty(_) | Op::SetProperty { .. } | Op::DefineField(_) => caches += 1,
-            Op::Typed(Typed::Peek(_) | Typed::PeekInherited(_)) => caches += 1,
+            Op::Typed(Typed::Peek(_) | Typed::PeekInherited(_) | Typed::PeekInstances(..)) => caches += 1,
             _ => {}
         }
     }
@@ -70,7 +79,8 @@ pub fn emit(program: &Program, live: &[FunctionId], bindings: &Bindings, shapes:
         dispatched.entry(variant.of).or_default().push(id);
     }
     let handovers = find_handovers(variants.iter().map(|variant| &variant.function));
-    let unit = Unit { program, bindings, shapes, variants, literal_shapes, handovers, dispatched };
+    let names = symbols::function_names(program, live);
+    let unit = Unit { program, sources, names, bindings, shapes, variants, literal_shapes, handovers, dispatched };
     unit.emit(Data::new(program, shapes, sources, live.to_vec(), caches))
 }
 
@@ -102,32 +112,40 @@ impl<'p> Unit<'p> {
         let mut exports = vec![(CALL_EXPORT.to_owned(), Callee::CallTable), (RUN_EXPORT.to_owned(), Callee::Run)];
         exports.extend((0..).zip(&self.program.exports).map(|(index, export)| (export_name(&export.name), Callee::Export(index))));
 
-        let mut functions = BTreeMap::new();
+        let (mut functions, mut cache_owners) = (BTreeMap::new(), Vec::new());
         let mut pending: Vec<_> = table.iter().copied().chain(exports.iter().map(|export| export.1)).rev().collect();
         while let Some(callee) = pending.pop() {
             functions.entry(callee).or_insert_with(|| {
+                let first_cache = data.next_cache;
                 let definition = self.define(callee, &mut data);
-                pending.extend(definition.iter().flat_map(|definition| &definition.code.calls).map(|call| call.1));
+                if let Some(definition) = definition.as_ref().filter(|_| data.next_cache > first_cache) {
+                    cache_owners.push((first_cache, format!("c{}", digest(&definition.name))));
+                }
+                pending.extend(definition.iter().flat_map(|definition| definition.code.callees()));
                 definition
             });
         }
         let runtime_functions = RuntimeFn::ALL.iter().copied().filter(|&function| functions.contains_key(&Callee::Runtime(function))).collect();
         let used_strings = data.used_strings().collect();
+        let is_large = data.table.iter().map(|&id| self.program.function(id).instructions.len()).sum::<usize>() > LARGE_PROGRAM;
+        let symbols = Symbols::new(if is_large { data.symbols(self.shapes, &self.names).chain(cache_owners).collect() } else { BTreeMap::new() });
         let (segments, data_end) = data.finish();
-        Output { wasm: module::assemble(Contents { functions, table, exports, segments, data_end }), runtime_functions, used_strings }
+        Output { wasm: module::assemble(Contents { functions, table, exports, segments, data_end, symbols }), runtime_functions, used_strings }
     }
 
     fn define(&self, callee: Callee, data: &mut Data<'p>) -> Option<Definition> {
-        let name = |function: FunctionId| match self.program.strings.text(self.program.function(function).name) {
-            name if name.is_empty() => "anonymous".to_owned(),
-            name => name,
+        let name = |function: FunctionId| self.names[function.index()].clone();
+        let variant_name = |id: VariantId| {
+            let function = self.variants[id.index()].of;
+            match self.dispatched[&function].iter().position(|&other| other == id) {
+                Some(position @ 1..) => format!("{}_{}", name(function), position + 1),
+                _ => name(function),
+            }
         };
         let (name, code) = match callee {
             Callee::Runtime(_) | Callee::Unlikely | Callee::StackAddress => return None,
-            Callee::Variant(id) => {
-                let variant = &self.variants[id.index()];
-                (name(variant.of), emitter::variant(self, data, variant))
-            }
+            Callee::Variant(id) => (variant_name(id), emitter::variant(self, data, id, false)),
+            Callee::Pure(id) => (variant_name(id) + "_pure", emitter::variant(self, data, id, true)),
             Callee::Dispatch(function) => (name(function) + "_dispatch", entry_points::dispatch(self, data, function)),
             Callee::Generic(function) => (name(function) + "_generic", emitter::generic(self, data, function)),
             Callee::Export(index) => {

@@ -11,7 +11,8 @@ use wasm_encoder::{
     TypeSection, ValType,
 };
 
-use super::code::{BUFFERS, Callee, Code, HEAP, JS_FUNCTION_TYPE};
+use super::code::{BUFFERS, Callee, Code, HEAP, JS_FUNCTION_TYPE, Reference};
+use super::symbols::Symbols;
 
 const PAGE_SIZE: u32 = 1 << 16;
 
@@ -27,6 +28,7 @@ pub struct Contents {
     pub exports: Vec<(String, Callee)>,
     pub segments: [(u32, Vec<u8>); 2],
     pub data_end: u32,
+    pub symbols: Symbols,
 }
 
 type FunctionType = (Vec<ValType>, Vec<ValType>);
@@ -72,6 +74,9 @@ fn import(callee: Callee) -> (&'static str, &'static str, FunctionType) {
 
 fn hints(contents: &Contents) -> String {
     let mut hints = format!("trusted\nhosted\naddress-space {BUFFERS}\n");
+    if !contents.symbols.globals.is_empty() {
+        hints += "linked-globals\n";
+    }
     for (index, callee) in contents.functions.keys().enumerate() {
         let _ = match callee {
             Callee::Runtime(function) => writeln!(hints, "slot {index} {}", *function as u16),
@@ -84,7 +89,7 @@ fn hints(contents: &Contents) -> String {
     hints
 }
 
-pub fn assemble(contents: Contents) -> Vec<u8> {
+pub fn assemble(mut contents: Contents) -> Vec<u8> {
     let indices: FxHashMap<Callee, u32> = contents.functions.keys().copied().zip(0..).collect();
     let mut types = Types::default();
     assert_eq!(types.of(&Code::js_function()), JS_FUNCTION_TYPE);
@@ -102,7 +107,10 @@ pub fn assemble(contents: Contents) -> Vec<u8> {
             continue;
         };
         functions.function(types.of(code));
-        bodies.function(&code.finish(|callee| indices[&callee]));
+        bodies.function(&code.finish(|reference, function| match reference {
+            Reference::Call(callee) => _ = function.instructions().call(indices[&callee]),
+            _ => contents.symbols.encode(reference, function),
+        }));
         function_names.append(index, name);
         let mut names = NameMap::new();
         let sorted: BTreeMap<_, _> = code.local_names.iter().map(|(local, name)| (*local, name)).collect();
@@ -126,10 +134,11 @@ pub fn assemble(contents: Contents) -> Vec<u8> {
     let mut names = NameSection::new();
     names.functions(&function_names);
     names.locals(&local_names);
+    names.globals(&contents.symbols.names);
 
     let mut module = Module::new();
-    module.section(&types.section).section(&imports).section(&functions).section(&tables).section(&exports);
-    module.section(&elements).section(&bodies).section(&data).section(&names);
+    module.section(&types.section).section(&imports).section(&functions).section(&tables).section(&contents.symbols.globals);
+    module.section(&exports).section(&elements).section(&bodies).section(&data).section(&names);
     module.section(&CustomSection { name: "2c.hints".into(), data: hints(&contents).into_bytes().into() });
     module.finish()
 }

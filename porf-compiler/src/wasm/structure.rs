@@ -6,7 +6,7 @@
 use wasm_encoder::Instruction::*;
 use wasm_encoder::ValType;
 
-use super::code::{Callee, Label, Local};
+use super::code::{Label, Local};
 use super::emitter::Emitter;
 use super::helpers::Helper;
 use super::values::{EXCEPTION, TRUE};
@@ -95,8 +95,12 @@ impl Emitter<'_, '_> {
                 }
             }
             Terminator::Catch { normal, handler } => {
-                self.push(last.expect("a catch follows an instruction")).is(EXCEPTION).call(Callee::Unlikely);
-                self.choose(handler, normal);
+                let last = last.expect("a catch follows an instruction");
+                self.push(last).is(EXCEPTION).when_rarely();
+                self.add_caught_frames(last);
+                self.go_to(handler);
+                self.c.end();
+                self.go_to(normal);
             }
             Terminator::Switch { value, ref cases, default } => {
                 let int = match self.function[value].rep {

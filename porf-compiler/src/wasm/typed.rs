@@ -10,7 +10,7 @@ use super::code::Callee;
 use super::data::Data;
 use super::emitter::Emitter;
 use super::helpers::Helper;
-use super::values::{EXCEPTION, HOLE, NOT_AN_INT, UNSAFE_MAGNITUDE};
+use super::values::{HOLE, NOT_AN_INT, UNSAFE_MAGNITUDE};
 use crate::ir::{Comparison, FloatOp, IntOp, Range, Rep, Typed, Value};
 
 impl Emitter<'_, '_> {
@@ -74,8 +74,8 @@ impl Emitter<'_, '_> {
             Typed::CheckFlag(address) => _ = self.c.i32(0).load8(address).br_rarely(fail),
             Typed::CheckOwner(root) => {
                 let (root, constructor) = (Data::shape(root), self.held(operands[0]));
-                self.c.i32(0).load32(root + shape::OWNER).get(constructor).op(I32Ne).when_rarely();
-                self.c.get(constructor).i32(root).runtime(RuntimeFn::ClaimShape).op(I32Eqz).br_rarely(fail).end();
+                self.c.address(root).load32(shape::OWNER).get(constructor).op(I32Ne).when_rarely();
+                self.c.get(constructor).address(root).runtime(RuntimeFn::ClaimShape).op(I32Eqz).br_rarely(fail).end().get(constructor);
             }
             Typed::CheckRange(_) | Typed::CheckBounds | Typed::CheckNotHole | Typed::CheckShape(_) | Typed::CheckCode(_) | Typed::Pin => {
                 if function[value].state.is_some() {
@@ -84,12 +84,14 @@ impl Emitter<'_, '_> {
                 self.push(operands[0]);
             }
             Typed::Call { variant, boxed } => {
-                self.push_all(operands).call(Callee::Variant(variant));
+                if self.pure {
+                    self.c.stack_is_full().br_rarely(fail);
+                }
+                let callee = if self.pure { Callee::Pure(variant) } else { Callee::Variant(variant) };
+                self.push_all(operands).call(callee);
                 self.define(value);
-                match function[value].rep {
-                    _ if boxed => {}
-                    Rep::Int => _ = self.push(value).i64(NOT_AN_INT).op(I64Eq).br_rarely(fail),
-                    _ => _ = self.push(value).op(I64ReinterpretF64).is(EXCEPTION).br_rarely(fail),
+                if !boxed {
+                    self.push(value).is_no_result(function[value].rep).br_rarely(fail);
                 }
                 return;
             }

@@ -1,11 +1,12 @@
 //! The Wasm for testing, boxing and unboxing values.
 
 use porf_abi::layout::{cell, function, object};
+use porf_abi::memory;
 use porf_abi::value::{self, boxed};
 use wasm_encoder::Instruction::*;
 use wasm_encoder::ValType;
 
-use super::code::{Code, Label, Local};
+use super::code::{Callee, Code, Label, Local};
 use super::helpers::Helper;
 use crate::ir::{Range, Rep};
 
@@ -54,13 +55,26 @@ impl Code {
         self.bits(bits).op(I64Eq)
     }
 
+    /// Pushes what a variant returns in place of an integer or float that it does not have.
+    pub fn no_result(&mut self, rep: Rep) -> &mut Self {
+        if rep == Rep::Int { self.i64(NOT_AN_INT) } else { self.bits(EXCEPTION).op(F64ReinterpretI64) }
+    }
+
+    pub fn is_no_result(&mut self, rep: Rep) -> &mut Self {
+        if rep == Rep::Int { self.i64(NOT_AN_INT).op(I64Eq) } else { self.op(I64ReinterpretF64).is(EXCEPTION) }
+    }
+
+    pub fn stack_is_full(&mut self) -> &mut Self {
+        self.call(Callee::StackAddress).i32(0).load64(memory::STACK_LIMIT).op(I64LtU)
+    }
+
     pub fn with_tag(&mut self, tag: u32) -> &mut Self {
         self.op(I64ExtendI32U).bits(boxed(tag, 0)).op(I64Or)
     }
 
     /// Whether the object on the stack has the shape at this address.
     pub fn has_shape(&mut self, shape: u32) -> &mut Self {
-        self.load32(object::SHAPE).i32(shape).op(I32Eq)
+        self.load32(object::SHAPE).address(shape).op(I32Eq)
     }
 
     /// Whether an object is a closure of the function with this table index.

@@ -51,9 +51,9 @@ pub fn to_string(vm: Vm, call: &Call) -> Result {
     headline(vm, call.this)
 }
 
-/// Compiled code keeps no record of its frames, so a stack is only its first line.
 pub fn get_stack(vm: Vm, call: &Call) -> Result {
-    if has_error_data(vm, call.this) { headline(vm, call.this) } else { Ok(Value::UNDEFINED) }
+    let Some(error) = call.this.as_object().filter(|_| has_error_data(vm, call.this)) else { return Ok(Value::UNDEFINED) };
+    vm.with_frames(vm.to_string(headline(vm, call.this)?)?, error).map(Value::from)
 }
 
 pub fn set_stack(vm: Vm, call: &Call) -> Result {
@@ -65,6 +65,10 @@ pub fn set_stack(vm: Vm, call: &Call) -> Result {
 
 /// V8's function, which libraries call without asking whether it is there.
 pub fn capture_stack_trace(vm: Vm, call: &Call) -> Result {
+    // An error of our own gets its frames as it travels, which a fixed text would hide.
+    if has_error_data(vm, call.arg(0)) {
+        return Ok(Value::UNDEFINED);
+    }
     let stack = headline(vm, call.arg(0))?;
     vm.define_hidden(vm.to_object(call.arg(0))?, atom::stack, stack).map(Value::from)
 }

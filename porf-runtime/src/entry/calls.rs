@@ -31,6 +31,10 @@ pub extern "C" fn throw_uninitialized(vm: Vm, name: u32) -> Value {
     thrown(vm.uninitialized(JsString::at(name).into()))
 }
 
+pub extern "C" fn add_frame(vm: Vm, info: u32, line: u32) {
+    vm.add_frame(info, line);
+}
+
 pub extern "C" fn collect_arguments(vm: Vm, first: u32, count: u32) -> Value {
     Value::from_result(
         vm.with_rooted_arguments(count, |args| vm.array_from(args.get(first as usize..).unwrap_or_default())),
