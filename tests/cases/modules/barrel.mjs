@@ -1,0 +1,2 @@
+export * from "./quick.mjs";
+export * as slow from "./slow.mjs";
