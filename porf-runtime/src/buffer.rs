@@ -201,7 +201,8 @@ impl Vm {
                 target.charge(self, old_length)?;
                 let storage = core::mem::replace(&mut source.get_mut(self).storage, Storage::Borrowed);
                 let new = target.get_mut(self);
-                (new.data, new.length, new.max_length, new.storage) = (source.get(self).data, old_length, old_max, storage);
+                (new.data, new.length, new.max_length, new.storage) =
+                    (source.get(self).data, old_length, old_max, storage);
                 target
             }
             _ => {

@@ -158,13 +158,19 @@ impl Vm {
         Ok(plausible && (text.is("-0") || with_number_text(parse_number(text), |shown| text == View::Narrow(shown))))
     }
 
+    /// Never all zeroes, even if the host has no randomness.
+    #[cold]
+    pub(crate) fn new_seed(self) -> [u64; 2] {
+        let mut seed = [0; 16];
+        (self.host().random)(&mut seed);
+        let seed = u128::from_le_bytes(seed);
+        [seed as u64 ^ 0x9e37_79b9_7f4a_7c15, ((seed >> 64) as u64 ^ 0xd6e8_feb8_6659_fd93) | 1]
+    }
+
     /// `Math.random`: xorshift128+, seeded by the host on first use.
     pub fn random(self) -> f64 {
         if self.state().random == [0; 2] {
-            let mut seed = [0; 16];
-            (self.host().random)(&mut seed);
-            let seed = u128::from_le_bytes(seed);
-            self.state().random = [seed as u64 ^ 0x9e37_79b9_7f4a_7c15, (seed >> 64) as u64 | 1];
+            self.state().random = self.new_seed();
         }
         let [mut older, newer] = self.state().random;
         older ^= older << 23;

@@ -52,7 +52,9 @@ pub fn to_string(vm: Vm, call: &Call) -> Result {
 }
 
 pub fn get_stack(vm: Vm, call: &Call) -> Result {
-    let Some(error) = call.this.as_object().filter(|_| has_error_data(vm, call.this)) else { return Ok(Value::UNDEFINED) };
+    let Some(error) = call.this.as_object().filter(|_| has_error_data(vm, call.this)) else {
+        return Ok(Value::UNDEFINED);
+    };
     vm.with_frames(vm.to_string(headline(vm, call.this)?)?, error).map(Value::from)
 }
 

@@ -27,7 +27,7 @@ const MAX_WIPED: u32 = 1 << 20;
 pub struct Options {
     /// The address space for the heap: from 64 MB to 4 GB. Buffers lie outside it.
     pub reservation: usize,
-    /// The most bytes that the heap and the buffers may take.
+    /// The most bytes that the heap and the buffers may take. Reporting that they ran out may take 384 KB more.
     pub memory_limit: usize,
     /// Collects at every allocation, to find references that the collector cannot see.
     pub collect_always: bool,
@@ -87,6 +87,7 @@ impl Instance {
             bigint_hooks: None,
             rooted_arguments: 0,
             random: [0; 2],
+            hash_seed: [0; 2],
             roots: [Value::from_bits(0); Root::Count as usize],
             intrinsics: [0; INTRINSIC_COUNT],
             root_shapes: [0; INTRINSIC_COUNT + 1],

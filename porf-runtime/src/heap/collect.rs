@@ -6,7 +6,7 @@ use porf_abi::layout::shape;
 use porf_abi::memory::{self, program};
 
 use super::blocks::{BLOCK_SIZE, Use};
-use super::{CLASSES, Heap, NURSERY, SizeClass, Tracer, allocator, stack};
+use super::{CLASSES, Heap, NURSERY, Overdraft, SizeClass, Tracer, allocator, stack};
 use crate::{Value, Vm};
 
 /// When every allocation collects, every so many collections are major ones.
@@ -61,6 +61,10 @@ impl Vm {
         heap.collections = heap.collections.wrapping_add(1);
         heap.allocated = 0;
         if major {
+            let reserved = heap.blocks.capacity as usize * BLOCK_SIZE as usize;
+            if heap.overdraft == Overdraft::Handling && heap.size() < heap.limit.min(reserved) / 8 * 7 {
+                heap.overdraft = Overdraft::None;
+            }
             heap.major_threshold = heap.size().saturating_mul(2).saturating_add(2 * NURSERY);
             heap.blocks.discard(self, host, (heap.major_threshold - heap.size() + NURSERY) / BLOCK_SIZE as usize);
         } else {

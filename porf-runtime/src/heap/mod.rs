@@ -43,8 +43,17 @@ const _: () = assert!(porf_abi::memory::PATCHED + crate::vm::INTRINSIC_COUNT as 
 
 /// How much is allocated between minor collections, at the least.
 const NURSERY: usize = 4 << 20;
-/// Blocks at the end of the reservation that only the error for running out of memory may use.
-const SPARE_BLOCKS: u32 = 16;
+
+/// How near the heap is to its end, as the number of blocks that it may take beyond its limit. The reservation keeps
+/// as many back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Overdraft {
+    None = 0,
+    /// Memory has run out, and whoever catches the error needs a little to look at it.
+    Handling = 16,
+    /// The error is being made.
+    Throwing = 24,
+}
 
 #[derive(Clone, Copy, Default)]
 struct SizeClass {
@@ -73,8 +82,7 @@ pub(crate) struct Heap {
     limit: usize,
     collect_always: bool,
     collections: u32,
-    /// The error for running out of memory is being made.
-    pub exhausted: bool,
+    pub overdraft: Overdraft,
 }
 
 impl Heap {
@@ -94,7 +102,7 @@ impl Heap {
             limit: options.memory_limit,
             collect_always: options.collect_always,
             collections: 0,
-            exhausted: false,
+            overdraft: Overdraft::None,
         }
     }
 
@@ -108,7 +116,7 @@ impl Heap {
     }
 
     fn has_room(&self, bytes: usize) -> bool {
-        let allowance = if self.exhausted { (SPARE_BLOCKS * BLOCK_SIZE) as usize } else { 0 };
+        let allowance = self.overdraft as usize * BLOCK_SIZE as usize;
         self.size().saturating_add(bytes) <= self.limit.saturating_add(allowance)
     }
 }
@@ -243,7 +251,7 @@ impl Vm {
         if !heap.has_room(count as usize * BLOCK_SIZE as usize) {
             return None;
         }
-        let index = heap.blocks.take(self, host, count, if heap.exhausted { 0 } else { SPARE_BLOCKS })?;
+        let index = heap.blocks.take(self, host, count, Overdraft::Throwing as u32 - heap.overdraft as u32)?;
         let block = heap.blocks.get(index);
         (block.used_as, block.cell_size) = (used_as, cell_size);
         heap.young_blocks.push(index);

@@ -1,5 +1,7 @@
 //! Indexed properties. They are dense, in a run of values with holes, or all sparse, in the object's dictionary.
 
+use core::ops::Range;
+
 use porf_abi::layout::{array, object, values};
 use porf_abi::memory;
 
@@ -142,6 +144,26 @@ impl Vm {
     fn sparse_elements(self, object: Object) -> impl Iterator<Item = (u32, u32, u8)> {
         let entries = (0..).zip(&*Table::of(object.shape(self)).entries(self));
         entries.filter_map(|(slot, entry)| Some((slot, entry.key()?.as_index()?, entry.attributes)))
+    }
+
+    /// For a sparse array that inherits no elements, `range` may come back without a gap at its start (or its end).
+    /// Looking takes a step for each element, so it is done only at one position in that many.
+    pub(crate) fn skip_gap(self, object: Object, range: Range<u64>, backwards: bool) -> Range<u64> {
+        let shape = object.shape(self);
+        let is_sparse = shape.class == Class::Array
+            && shape.has(flag::SPARSE)
+            && shape.prototype == Intrinsic::ArrayPrototype.into()
+            && self.load::<u8>(memory::INDEXED_PROTOTYPES) == 0;
+        if !is_sparse || !(range.end - range.start).is_multiple_of(u64::from(shape.count) + 1) {
+            return range;
+        }
+        let present =
+            self.sparse_elements(object).map(|element| element.1.into()).filter(|index| range.contains(index));
+        if backwards {
+            range.start..present.max().map_or(range.start, |last| last + 1)
+        } else {
+            present.min().unwrap_or(range.end)..range.end
+        }
     }
 
     /// Makes sparse elements dense again if they have filled up, as when an array is written from its end.

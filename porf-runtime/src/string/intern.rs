@@ -7,7 +7,6 @@ use porf_abi::memory::{self, program};
 
 use super::{INDIRECT, RIGHT};
 use crate::heap::kind;
-use crate::table::mix;
 use crate::{JsString, Result, Symbol, View, Vm};
 
 /// One line for each atom, then one for each well-known symbol.
@@ -42,17 +41,8 @@ impl Vm {
     fn lay_out_string(self, cell: u32, text: &[u8]) {
         self.store(cell, cell::KIND_STRING);
         self.set_flags(cell, INTERNED);
-        self.store(cell + LENGTH, [text.len() as u32, cell + INLINE, View::Narrow(text).hash()]);
+        self.store(cell + LENGTH, [text.len() as u32, cell + INLINE]);
         self.slice(cell + INLINE, text.len() as u32).copy_from_slice(text);
-    }
-
-    /// The place in the table of a string with this hash. The base differs from run to run.
-    fn table_hash(self, hash: u32) -> u32 {
-        mix(u64::from(hash) ^ self.0.addr() as u64)
-    }
-
-    fn table_hash_of(self, cell: u32) -> u32 {
-        self.table_hash(self.load(cell + HASH))
     }
 
     /// Many programs never need the table, so it is filled on first use.
@@ -62,8 +52,8 @@ impl Vm {
             [(memory::ATOMS, ATOMS_END), (self.load(program::STRINGS), self.load(program::STRINGS_END))]
         {
             while cell < end {
-                self.state().interned.insert(self.table_hash_of(cell), cell);
                 let string = JsString::at(cell);
+                self.state().interned.insert(self.hash_view(string.flat_view(self)), cell);
                 cell += cell_size(string.len(self) << u32::from(string.is_wide(self)));
             }
         }
@@ -76,16 +66,15 @@ impl Vm {
         if self.state().interned.is_empty() {
             self.intern_static_strings();
         }
-        let found =
-            self.state().interned.find(self.table_hash(hash), |cell| JsString::at(cell).flat_view(self) == view);
+        let found = self.state().interned.find(hash, |cell| JsString::at(cell).flat_view(self) == view);
         found.map(JsString::at)
     }
 
     fn add_interned(self, string: JsString, hash: u32) -> JsString {
         let cell = string.address();
         self.set_flags(cell, self.flags(cell) | INTERNED);
-        self.store(cell + HASH, hash);
-        self.state().interned.insert(self.table_hash(hash), cell);
+        self.set_hash(string, hash);
+        self.state().interned.insert(hash, cell);
         self.state().young_interned.push(cell);
         string
     }
@@ -114,7 +103,7 @@ impl Vm {
 
     /// Allocates only if there is no such interned string yet.
     pub fn intern_view(self, view: View) -> Result<JsString> {
-        let hash = view.hash();
+        let hash = self.hash_view(view);
         match self.find_interned(view, hash) {
             Some(interned) => Ok(interned),
             None => Ok(self.add_interned(self.string_from(view)?, hash)),
@@ -124,7 +113,7 @@ impl Vm {
     pub(crate) fn sweep_interned(self, major: bool) {
         while let Some(cell) = self.state().young_interned.pop() {
             if !major && !self.is_marked(cell) {
-                self.state().interned.remove(self.table_hash_of(cell), cell);
+                self.state().interned.remove(self.load(cell + HASH), cell);
             }
         }
         if major {

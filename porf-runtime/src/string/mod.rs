@@ -1,12 +1,13 @@
 //! Strings: flat ones, slices of them, and ropes.
 
 mod builder;
+mod hash;
 mod intern;
 mod rope;
 mod view;
 
 use porf_abi::layout::cell;
-use porf_abi::layout::string::{DATA, HASH, INLINE, INTERNED, LENGTH, MAX_LENGTH, TWO_BYTE};
+use porf_abi::layout::string::{DATA, INLINE, INTERNED, LENGTH, MAX_LENGTH, TWO_BYTE};
 use porf_abi::memory::{CHARACTER_SIZE, CHARACTERS};
 
 pub use self::builder::StringBuilder;
@@ -181,13 +182,5 @@ impl Vm {
 
     fn contents_equal(self, left: JsString, right: JsString) -> Result<bool> {
         Ok(self.view(left)? == self.view(right)?)
-    }
-
-    /// The hash of the contents, which is computed once.
-    pub fn string_hash(self, string: JsString) -> Result<u32> {
-        if self.load::<u32>(string.address() + HASH) == 0 {
-            self.store(string.address() + HASH, self.view(string)?.hash());
-        }
-        Ok(self.load(string.address() + HASH))
     }
 }

@@ -4,8 +4,6 @@ use alloc::string::String;
 use core::cmp::Ordering;
 use core::ops::Range;
 
-use porf_abi::layout::string;
-
 /// Borrowed code units. A view of a JS string keeps them alive. A wide one may well hold only Latin-1.
 #[derive(Clone, Copy)]
 pub enum View<'a> {
@@ -84,13 +82,6 @@ impl<'a> View<'a> {
 
     pub fn trim_end(self) -> Self {
         self.slice(0..self.len() - self.units().rev().take_while(|&unit| is_whitespace(unit)).count())
-    }
-
-    pub fn hash(self) -> u32 {
-        match self {
-            Self::Narrow(units) => units.iter().fold(string::HASH_START, |hash, &unit| string::hash(hash, unit.into())),
-            Self::Wide(units) => units.iter().fold(string::HASH_START, |hash, &unit| string::hash(hash, unit)),
-        }
     }
 
     pub fn to_array_index(self) -> Option<u32> {
