@@ -62,21 +62,25 @@ macro_rules! __bindings {
         entries: $entries:literal,
         runtime: [$($slot:literal => $runtime:ident,)*],
         natives: [$($id:literal => $($native:ident)::+,)*],
-        functions: [$(#[$doc:meta] $name:ident($($parameter:ident),*) = $symbol:literal,)*],
+        functions: [$(#[$doc:meta] $name:ident($($parameter:ident),*) = $symbol:ident,)*],
     ) => {
         /// The C functions under this module. Each takes an instance's memory, which [`Instance::call_raw`] lends,
         /// and then a value and a type for each argument.
-        #[allow(dead_code, non_snake_case)]
+        #[allow(dead_code, non_snake_case, unused_imports)]
         pub mod ffi {
-            unsafe extern "C" {
-                $(
-                    #[$doc]
-                    #[link_name = $symbol]
-                    pub fn $name(
-                        _: *mut ::core::primitive::u8,
-                        $($parameter: ::core::primitive::f64, _: ::core::primitive::i32,)*
-                    ) -> $crate::ReturnValue;
-                )*
+            pub use self::symbols::{$($symbol as $name),*};
+
+            // Names in an `extern` block must be ASCII.
+            mod symbols {
+                unsafe extern "C" {
+                    $(
+                        #[$doc]
+                        pub fn $symbol(
+                            _: *mut ::core::primitive::u8,
+                            $($parameter: ::core::primitive::f64, _: ::core::primitive::i32,)*
+                        ) -> $crate::ReturnValue;
+                    )*
+                }
             }
         }
 

@@ -27,7 +27,7 @@ pub fn rust_bindings(program: &Program, prefix: &str, library: Option<&str>) -> 
     let declarations = exports.iter().zip(&functions).map(|(export, name)| {
         let doc = format!("Calls the JS function `{}`.", export.name.escape_debug());
         let parameters = names::identifiers(export.parameters.iter().map(String::as_str), &[]).join(", ");
-        format!("#[doc = {doc:?}] {name}({parameters}) = {:?}", export_symbol(prefix, &export.export))
+        format!("#[doc = {doc:?}] {name}({parameters}) = {}", export_symbol(prefix, &export.export))
     });
     let runtime = program.compiled.runtime_functions.iter();
     let runtime = runtime.map(|&function| format!("{} => r#{}", function as usize, function.signature().name));
