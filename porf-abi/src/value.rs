@@ -28,11 +28,13 @@ pub const FIRST_CELL: u32 = INTERNAL;
 pub const NAN: u64 = 0x7ff8_0000_0000_0000;
 
 /// Joins a tag and a payload.
+#[inline(always)]
 pub const fn boxed(tag: u32, payload: u32) -> u64 {
     (tag as u64) << 32 | payload as u64
 }
 
 /// Boxes a number in its quickest form.
+#[inline]
 pub const fn number(value: f64) -> u64 {
     let int = value as i32;
     if (int as f64).to_bits() == value.to_bits() {

@@ -39,29 +39,15 @@ impl Block {
         self.marks.iter().map(|word| word.count_ones()).sum()
     }
 
-    /// The first run of unmarked cells from `offset` on, as offsets in the block.
-    pub fn free_run(&self, mut offset: u32) -> Option<(u32, u32)> {
-        let end = BLOCK_SIZE - BLOCK_SIZE % self.cell_size;
-        while offset < end {
-            let mark = self.next_mark(offset).unwrap_or(end);
-            if mark > offset {
-                return Some((offset, mark));
-            }
-            offset += self.cell_size;
-        }
-        None
-    }
-
-    fn next_mark(&self, offset: u32) -> Option<u32> {
-        let bit = offset / GRANULE;
-        let mut mask = u64::MAX << (bit % 64);
-        for word in bit / 64..MARK_WORDS as u32 {
-            match self.marks[word as usize] & mask {
-                0 => mask = u64::MAX,
-                bits => return Some((word * 64 + bits.trailing_zeros()) * GRANULE),
+    /// Passes the offset of each marked cell.
+    #[inline]
+    pub fn for_each_mark_backwards(&self, mut visit: impl FnMut(u32)) {
+        for (word, mut bits) in self.marks.into_iter().enumerate().rev() {
+            while let Some(bit) = bits.checked_ilog2() {
+                bits ^= 1 << bit;
+                visit((64 * word as u32 + bit) * GRANULE);
             }
         }
-        None
     }
 }
 

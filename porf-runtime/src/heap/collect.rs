@@ -100,14 +100,16 @@ impl Heap {
             self.young_blocks.clear();
             self.young_blocks.extend(0..self.blocks.all.len() as u32);
         }
-        self.classes.iter_mut().for_each(|class| class.position = 0);
+        self.classes.iter_mut().for_each(|class| class.next_run = 0);
+        // A fuller block has runs so short that sweeping it again and again would cost more than it gives.
+        let most_live = if major { BLOCK_SIZE / 4 * 3 } else { BLOCK_SIZE / 2 };
         while let Some(index) = self.young_blocks.pop() {
             let block = self.blocks.get(index);
             block.young = false;
             match (block.used_as, block.marked_cells()) {
                 (Use::Small { .. }, 0) => self.blocks.release(index, 1),
                 (Use::Large { blocks }, 0) => self.blocks.release(index, blocks),
-                (Use::Small { class }, live) if (live + 1) * block.cell_size <= BLOCK_SIZE / 8 * 7 => {
+                (Use::Small { class }, live) if live * block.cell_size <= most_live => {
                     block.next = core::mem::replace(&mut self.classes[usize::from(class)].available, index + 1);
                 }
                 _ => {}

@@ -55,10 +55,13 @@ pub(crate) enum Overdraft {
     Throwing = 24,
 }
 
+/// In the first cell of a free run: where the run ends, and then the next run.
+const RUN: u32 = 8;
+
 #[derive(Clone, Copy, Default)]
 struct SizeClass {
-    /// Where the search for the next free run goes on, or 0 if a new block is needed.
-    position: u32,
+    /// The next free run of the current block, or 0. It is all zeroes but for its [`RUN`].
+    next_run: u32,
     /// One more than the index of the first block that has room, or 0.
     available: u32,
 }
@@ -121,6 +124,16 @@ impl Heap {
     }
 }
 
+/// The class of a cell and the size that it is rounded up to. A large cell's class is [`CLASSES`].
+#[inline]
+fn class_of(size: u32) -> (usize, u32) {
+    if size <= MAX_SMALL {
+        return ((size / GRANULE - 1) as usize, size);
+    }
+    let medium = MEDIUM_SIZES.iter().position(|&medium| size <= medium.into());
+    medium.map_or((CLASSES, size), |medium| (SIZE_CLASSES as usize + medium, MEDIUM_SIZES[medium].into()))
+}
+
 fn allocator(class: usize) -> u32 {
     match (class as u32).checked_sub(SIZE_CLASSES) {
         None => ALLOCATORS + 8 * class as u32,
@@ -178,11 +191,7 @@ impl Vm {
     /// Gives zeroed memory for a cell whose size is a multiple of the granule.
     #[inline(never)]
     pub(crate) fn allocate_slowly(self, size: u32) -> Result<u32> {
-        let (class, size) = match MEDIUM_SIZES.iter().position(|&medium| size <= medium.into()) {
-            _ if size <= MAX_SMALL => ((size / GRANULE - 1) as usize, size),
-            Some(medium) => (SIZE_CLASSES as usize + medium, MEDIUM_SIZES[medium].into()),
-            None => (CLASSES, size),
-        };
+        let (class, size) = class_of(size);
         if class < CLASSES
             && let Some(cell) = self.bump(allocator(class), size)
         {
@@ -200,42 +209,50 @@ impl Vm {
     }
 
     /// Points the class's bump allocator at the next free run, and takes its first cell.
+    #[inline]
     fn refill(self, class: usize, size: u32) -> Option<u32> {
-        loop {
-            let heap = self.heap();
-            let position = heap.classes[class].position;
-            let run = heap.blocks.containing(position).and_then(|block| block.free_run(position % BLOCK_SIZE));
-            let Some((start, end)) = run else {
-                self.heap().classes[class].position = 0;
-                self.heap().classes[class].position = self.next_block(class, size)?;
-                continue;
-            };
-            let end = if heap.collect_always { start + size } else { end };
-            let block = position - position % BLOCK_SIZE;
-            heap.classes[class].position = if end < BLOCK_SIZE { block + end } else { 0 };
-            heap.allocated += (end - start) as usize;
-            self.store(allocator(class), [block + start + size, block + end]);
-            return Some(block + start);
+        let start = match self.heap().classes[class].next_run {
+            0 => self.next_block(class, size)?,
+            start => start,
+        };
+        let [mut end, mut next]: [u32; 2] = self.load(start + RUN);
+        self.store(start + RUN, [0u32; 2]);
+        let heap = self.heap();
+        if heap.collect_always {
+            (end, next) = (start + size, 0);
         }
+        heap.classes[class].next_run = next;
+        heap.allocated += (end - start) as usize;
+        self.store(allocator(class), [start + size, end]);
+        Some(start)
     }
 
-    /// Gives the address of a block of this class in which every unmarked cell is zeroed.
+    /// Zeroes the unmarked cells of a block of this class, links their runs, and gives the first.
+    #[inline(never)]
     fn next_block(self, class: usize, size: u32) -> Option<u32> {
-        let heap = self.heap();
+        let (heap, used) = (self.heap(), BLOCK_SIZE - BLOCK_SIZE % size);
         let Some(index) = heap.classes[class].available.checked_sub(1) else {
-            return self.take_blocks(1, Use::Small { class: class as u8 }, size);
+            let address = self.take_blocks(1, Use::Small { class: class as u8 }, size)?;
+            self.store(address + RUN, address + used);
+            return Some(address);
         };
         let address = heap.blocks.address(index);
         let block = heap.blocks.get(index);
         heap.classes[class].available = block.next;
         block.young = true;
-        let mut offset = 0;
-        while let Some((start, end)) = block.free_run(offset) {
-            self.slice::<u8>(address + start, end - start).fill(0);
-            offset = end;
-        }
+        let (mut end, mut first) = (address + used, 0);
+        let mut free_from = |start: u32, end: u32| {
+            if start < end {
+                self.slice::<u8>(start, end - start).fill(0);
+                self.store(start + RUN, [end, core::mem::replace(&mut first, start)]);
+            }
+        };
+        block.for_each_mark_backwards(|offset| {
+            free_from(address + offset + size, core::mem::replace(&mut end, address + offset))
+        });
+        free_from(address, end);
         heap.young_blocks.push(index);
-        Some(address)
+        Some(first)
     }
 
     fn allocate_large(self, size: u32) -> Option<u32> {
