@@ -39,10 +39,9 @@ pub fn each(vm: Vm, call: &Call) -> Result {
         SOME => Some(true),
         _ => None,
     };
-    for index in 0..visitor.subject.length {
-        if let Some(element) = visitor.subject.find(vm, index)?
-            && Some(visitor.test(vm, element, index)?) == decisive
-        {
+    let mut elements = visitor.subject.elements();
+    while let Some((element, index)) = elements.next(vm)? {
+        if Some(visitor.test(vm, element, index)?) == decisive {
             return Ok((decisive == Some(true)).into());
         }
     }
@@ -53,7 +52,7 @@ pub fn each(vm: Vm, call: &Call) -> Result {
 pub fn find(vm: Vm, call: &Call) -> Result {
     let (visitor, variant) = (Visitor::new(vm, call)?, call.variant(vm));
     for step in 0..visitor.subject.length {
-        let index = visitor.subject.index_at(step, variant & BACKWARDS != 0);
+        let index = if variant & BACKWARDS != 0 { visitor.subject.length - 1 - step } else { step };
         let element = visitor.subject.get(vm, index)?;
         if visitor.test(vm, element, index)? {
             return Ok(if variant & INDEX != 0 { index.into() } else { element });
@@ -65,19 +64,15 @@ pub fn find(vm: Vm, call: &Call) -> Result {
 /// `reduce` and `reduceRight`.
 pub fn reduce(vm: Vm, call: &Call) -> Result {
     let Visitor { subject, function, .. } = Visitor::new(vm, call)?;
-    let backwards = call.variant(vm) & BACKWARDS != 0;
-    let mut total = call.args.get(1).copied().unwrap_or(Value::HOLE);
-    for step in 0..subject.length {
-        let index = subject.index_at(step, backwards);
-        total = match subject.find(vm, index)? {
-            Some(element) if total.is_hole() => element,
-            Some(element) => {
-                vm.call_back(function, Value::UNDEFINED, [total, element, index.into(), subject.object.into()])?
-            }
-            None => total,
-        };
+    let mut elements = subject.elements_in(0..subject.length, call.variant(vm) & BACKWARDS != 0);
+    let mut total = match call.args.get(1) {
+        Some(&initial) => initial,
+        None => elements.next(vm)?.ok_or_else(|| vm.type_error("Reduce of empty array with no initial value"))?.0,
+    };
+    while let Some((element, index)) = elements.next(vm)? {
+        total = vm.call_back(function, Value::UNDEFINED, [total, element, index.into(), subject.object.into()])?;
     }
-    total.present().ok_or_else(|| vm.type_error("Reduce of empty array with no initial value"))
+    Ok(total)
 }
 
 pub fn map(vm: Vm, call: &Call) -> Result {
@@ -85,13 +80,12 @@ pub fn map(vm: Vm, call: &Call) -> Result {
     let typed = subject.typed.map(|source| typed_array::species_create(vm, source, subject.length)).transpose()?;
     let result =
         typed.map_or_else(|| species_create(vm, subject.object, subject.length), |typed| Ok(typed.object()))?;
-    for index in 0..subject.length {
-        if let Some(element) = subject.find(vm, index)? {
-            let mapped = visitor.visit(vm, element, index)?;
-            match typed {
-                Some(typed) => typed_array::set_element(vm, typed, index as usize, mapped)?,
-                None => define_element(vm, result, index, mapped)?,
-            }
+    let mut elements = subject.elements();
+    while let Some((element, index)) = elements.next(vm)? {
+        let mapped = visitor.visit(vm, element, index)?;
+        match typed {
+            Some(typed) => typed_array::set_element(vm, typed, index as usize, mapped)?,
+            None => define_element(vm, result, index, mapped)?,
         }
     }
     Ok(result.into())
@@ -100,11 +94,9 @@ pub fn map(vm: Vm, call: &Call) -> Result {
 pub fn filter(vm: Vm, call: &Call) -> Result {
     let visitor @ Visitor { subject, .. } = Visitor::new(vm, call)?;
     let kept = if subject.typed.is_some() { vm.new_array(0)?.object() } else { species_create(vm, subject.object, 0)? };
-    let mut length = 0;
-    for index in 0..subject.length {
-        if let Some(element) = subject.find(vm, index)?
-            && visitor.test(vm, element, index)?
-        {
+    let (mut elements, mut length) = (subject.elements(), 0);
+    while let Some((element, index)) = elements.next(vm)? {
+        if visitor.test(vm, element, index)? {
             define_element(vm, kept, length, element)?;
             length += 1;
         }
@@ -140,8 +132,8 @@ fn flatten(
     mapper: Option<Visitor>,
 ) -> Result<u64> {
     vm.check_stack()?;
-    for index in 0..source.length {
-        let Some(element) = source.find(vm, index)? else { continue };
+    let mut elements = source.elements();
+    while let Some((element, index)) = elements.next(vm)? {
         let element = mapper.map_or(Ok(element), |mapper| mapper.visit(vm, element, index))?;
         if depth > 0 && element.is_object() && vm.is_array(element)? {
             length = flatten(vm, target, length, Subject::array_like(vm, element)?, depth - 1, None)?;

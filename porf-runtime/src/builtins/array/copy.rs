@@ -64,10 +64,9 @@ pub(super) fn copy_elements(vm: Vm, source: Subject, from: u64, count: u64, targ
         }
         return target.extend(vm, past);
     }
-    for offset in 0..count {
-        if let Some(element) = source.find(vm, from + offset)? {
-            define_element(vm, target, to + offset, element)?;
-        }
+    let mut elements = source.elements_in(from..from + count, false);
+    while let Some((element, index)) = elements.next(vm)? {
+        define_element(vm, target, to + (index - from), element)?;
     }
     Ok(())
 }

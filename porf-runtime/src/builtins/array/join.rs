@@ -1,7 +1,8 @@
 //! Arrays as text.
 
 use super::Subject;
-use crate::{Call, Intrinsic, JsString, Result, Root, StringBuilder, Value, Vm, atom};
+use crate::number::with_number_text;
+use crate::{Call, Intrinsic, JsString, Result, Root, StringBuilder, Value, View, Vm, atom};
 
 pub fn join(vm: Vm, call: &Call) -> Result {
     let subject = Subject::of(vm, call)?;
@@ -45,7 +46,9 @@ fn join_elements(vm: Vm, subject: Subject, separator: JsString, localized: bool)
             None => {}
         }
         let element = subject.get(vm, index)?;
-        if !element.is_nullish() {
+        if let Some(number) = element.as_number().filter(|_| !localized) {
+            with_number_text(number, |digits| text.push_view(View::Narrow(digits)))?;
+        } else if !element.is_nullish() {
             let element = if localized { vm.invoke(element, atom::toLocaleString, &[])? } else { element };
             text.push_string(vm.to_string(element)?)?;
         }

@@ -1,5 +1,7 @@
 //! Finding an element by its position, or a position by its element.
 
+use core::ops::Range;
+
 use porf_abi::builtins::array::{BACKWARDS, INDEX};
 
 use super::Subject;
@@ -25,7 +27,7 @@ pub fn search(vm: Vm, call: &Call) -> Result {
     // `includes` takes a missing element for `undefined`, and finds NaN.
     let is_special = includes && (wanted.is_undefined() || wanted.as_number().is_some_and(f64::is_nan));
     let found = if is_special {
-        find_special(vm, subject, start, end, wanted)?
+        find_same_value(vm, subject, start..end, wanted)?
     } else if let Some(array) = subject.typed {
         typed_array::elements::position(vm, array, start as usize, end as usize, wanted, backwards)?.map(|at| at as u64)
     } else if let Some(array) = subject.dense(vm) {
@@ -36,10 +38,14 @@ pub fn search(vm: Vm, call: &Call) -> Result {
     Ok(if includes { found.is_some().into() } else { found.map_or(Value::int(-1), Value::from) })
 }
 
-fn find_special(vm: Vm, subject: Subject, start: u64, end: u64, wanted: Value) -> Result<Option<u64>> {
-    for index in start..end {
-        if vm.same_value_zero(subject.get(vm, index)?, wanted)? {
+/// The search of `includes`, which does not ask whether an element is there.
+fn find_same_value(vm: Vm, subject: Subject, mut range: Range<u64>, wanted: Value) -> Result<Option<u64>> {
+    while let Some(index) = range.next() {
+        let element = subject.get(vm, index)?;
+        if vm.same_value_zero(element, wanted)? {
             return Ok(Some(index));
+        } else if element.is_undefined() {
+            range = vm.skip_gap(subject.object, range, false);
         }
     }
     Ok(None)
@@ -47,11 +53,11 @@ fn find_special(vm: Vm, subject: Subject, start: u64, end: u64, wanted: Value) -
 
 fn find_slowly(vm: Vm, subject: Subject, start: u64, end: u64, wanted: Value, variant: u8) -> Result<Option<u64>> {
     if variant & INDEX == 0 {
-        return find_special(vm, subject, start, end, wanted);
+        return find_same_value(vm, subject, start..end, wanted);
     }
-    for step in start..end {
-        let index = if variant & BACKWARDS != 0 { end - 1 - step } else { step };
-        if subject.find(vm, index)?.map_or(Ok(false), |element| vm.strict_equals(element, wanted))? {
+    let mut elements = subject.elements_in(start..end, variant & BACKWARDS != 0);
+    while let Some((element, index)) = elements.next(vm)? {
+        if vm.strict_equals(element, wanted)? {
             return Ok(Some(index));
         }
     }

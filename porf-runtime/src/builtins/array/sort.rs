@@ -9,8 +9,9 @@ pub fn sort(vm: Vm, call: &Call) -> Result {
     let comparator = comparator(vm, call)?;
     let subject = Subject::array_like(vm, call.this)?;
     let sorted = vm.new_array(subject.dense(vm).map_or(0, |array| array.len(vm)))?;
-    for index in 0..subject.length {
-        subject.find(vm, index)?.map_or(Ok(()), |element| sorted.push(vm, element))?;
+    let mut elements = subject.elements();
+    while let Some((element, _)) = elements.next(vm)? {
+        sorted.push(vm, element)?;
     }
     sort_values(vm, sorted.items_mut(vm), comparator)?;
     if let Some(array) = subject.dense(vm) {
@@ -18,9 +19,11 @@ pub fn sort(vm: Vm, call: &Call) -> Result {
         elements.copy_from_slice(sorted.items(vm));
         holes.fill(Value::HOLE);
     } else {
-        for index in 0..subject.length {
-            let element = usize::try_from(index).ok().and_then(|index| sorted.items(vm).get(index));
-            put_element(vm, subject.object, index, element.copied())?;
+        (0..).zip(sorted.items(vm)).try_for_each(|(index, &element)| vm.set_index(subject.object, index, element))?;
+        let mut rest = sorted.len(vm) as u64..subject.length;
+        while let Some(index) = rest.next() {
+            put_element(vm, subject.object, index, None)?;
+            rest = vm.skip_gap(subject.object, rest, false);
         }
     }
     Ok(subject.object.into())

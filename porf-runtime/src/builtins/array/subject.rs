@@ -1,5 +1,7 @@
 //! What an array method works on.
 
+use core::ops::Range;
+
 use porf_abi::builtins::array::TYPED;
 
 use crate::builtins::typed_array::validate;
@@ -62,10 +64,15 @@ impl Subject {
         }
     }
 
-    /// The index that is visited at this step, going forwards or backwards.
+    /// The elements that it has in a range.
     #[inline(always)]
-    pub fn index_at(self, step: u64, backwards: bool) -> u64 {
-        if backwards { self.length - 1 - step } else { step }
+    pub fn elements_in(self, range: Range<u64>, backwards: bool) -> Elements {
+        Elements { subject: self, range, backwards }
+    }
+
+    #[inline(always)]
+    pub fn elements(self) -> Elements {
+        self.elements_in(0..self.length, false)
     }
 
     /// A position as `at` and `with` take it. It may lie past the end.
@@ -78,6 +85,27 @@ impl Subject {
     pub fn range(self, vm: Vm, start: Value, end: Value) -> Result<(u64, u64)> {
         let start = vm.to_relative_index(start, self.length, 0)?;
         Ok((start, vm.to_relative_index(end, self.length, self.length)?.max(start)))
+    }
+}
+
+/// Looks for each element only when it is asked, since the program may change them in between.
+pub(crate) struct Elements {
+    subject: Subject,
+    range: Range<u64>,
+    backwards: bool,
+}
+
+impl Elements {
+    /// Gives an element and its index.
+    #[inline(always)]
+    pub fn next(&mut self, vm: Vm) -> Result<Option<(Value, u64)>> {
+        while let Some(index) = if self.backwards { self.range.next_back() } else { self.range.next() } {
+            match self.subject.find(vm, index)? {
+                Some(element) => return Ok(Some((element, index))),
+                None => self.range = vm.skip_gap(self.subject.object, self.range.clone(), self.backwards),
+            }
+        }
+        Ok(None)
     }
 }
 
