@@ -16,6 +16,7 @@ use crate::error::{Error, Result};
 pub struct Files {
     root: PathBuf,
     paths: BTreeMap<String, PathBuf>,
+    has_imports: bool,
 }
 
 impl Files {
@@ -40,6 +41,11 @@ impl Files {
     /// Every file that was read.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.paths.values().map(PathBuf::as_path)
+    }
+
+    /// Whether the compiler has asked for an import, which it does only for an entry that parses.
+    pub fn has_imports(&self) -> bool {
+        self.has_imports
     }
 
     /// Replaces a module's name in a message by a path that works from the current folder.
@@ -67,6 +73,7 @@ impl Files {
 
 impl Loader for Files {
     fn resolve(&mut self, specifier: &str, importer: &str) -> std::result::Result<String, String> {
+        self.has_imports = true;
         if !["./", "../", "/"].iter().any(|start| specifier.starts_with(start)) {
             return Err(format!("`{specifier}` names a package, and only paths such as `./lib.js` can be imported"));
         }

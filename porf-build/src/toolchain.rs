@@ -113,17 +113,18 @@ impl Toolchain {
         Ok(name)
     }
 
-    /// Links a stripped program that keeps only what it can reach.
+    /// Links a program that keeps only what it can reach. It is stripped unless `CFLAGS` has `-g`.
     pub(crate) fn link(&self, inputs: &[PathBuf], output: &Path) -> Result<()> {
         // tcc's own linker cannot read what rustc writes.
         let mut command = if self.is_tcc() { Command::new("cc") } else { self.command(false) };
         command.args(inputs);
+        let strips = !self.arguments.iter().any(|flag| flag == "-g");
         if self.is_msvc {
             command.arg(format!("-Fe{}", output.display())).args(["-link", "-OPT:REF", "-Brepro"]);
         } else if cfg!(target_vendor = "apple") {
-            command.arg("-o").arg(output).args(["-Wl,-dead_strip,-x,-S"]);
+            command.arg("-o").arg(output).arg("-Wl,-dead_strip").args(strips.then_some("-Wl,-x,-S"));
         } else {
-            command.arg("-o").arg(output).args(["-Wl,--gc-sections,--as-needed", "-s", "-lm"]);
+            command.arg("-o").arg(output).args(["-Wl,--gc-sections,--as-needed", "-lm"]).args(strips.then_some("-s"));
             command.args(if cfg!(windows) { &[][..] } else { &["-Wl,-z,noexecstack", "-pthread"] });
         }
         run(command, "link the program")

@@ -32,7 +32,8 @@ extern "C" fn porf_main(program: &'static Program, entries: c_uint, collect_alwa
     let run = |index| vm.run_entry(index).and_then(|_| vm.run_jobs());
     if (0..entries).try_for_each(run).and_then(|()| vm.run_event_loop()).is_err() {
         let report = vm.describe_error(vm.take_exception());
-        fail(&["Uncaught ", &crate::headline(&report.name, &report.message).concat()]);
+        let headline = crate::headline(&report.name, &report.message).concat();
+        fail(&["Uncaught ", &headline, report.stack.strip_prefix(&headline).unwrap_or_default()]);
     }
     // Exiting frees it sooner.
     core::mem::forget(instance);

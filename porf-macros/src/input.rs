@@ -16,6 +16,8 @@ pub struct Input {
     pub source: Source,
     /// The first token of the JS.
     pub span: Span,
+    /// What the compiler and stack traces call the text, when it is read as JS and as TypeScript.
+    pub names: [String; 2],
 }
 
 impl Parse for Input {
@@ -35,7 +37,9 @@ impl Parse for Input {
             Ok(literal) => Source::from_literal(&literal),
             Err(_) => Source::from_tokens(tokens),
         };
-        Ok(Self { porf, workshop, module, source, span })
+        let file = span.unwrap().file();
+        let name = file.rsplit(['/', '\\']).next().unwrap_or_default();
+        Ok(Self { porf, workshop, module, source, span, names: [name.into(), format!("{name}.ts")] })
     }
 }
 

@@ -14,10 +14,6 @@ use porf_build::steps::{
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-/// What the compiler is told to call the macro's text. The first that compiles is used, so JS keeps its meaning
-/// where TypeScript has another (`a < b > (c)`).
-const NAMES: [&str; 2] = ["porf_js!.js", "porf_js!.ts"];
-
 #[doc(hidden)]
 #[proc_macro]
 pub fn porf_js(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
@@ -26,7 +22,14 @@ pub fn porf_js(input: proc_macro::TokenStream) -> proc_macro::TokenStream {
 }
 
 fn expand(input: &Input) -> porf_build::Result<TokenStream> {
-    let (program, files) = compile(input, NAMES[0]).or_else(|_| compile(input, NAMES[1]))?;
+    let mut files = Files::beside(&input.span.unwrap().local_file().unwrap_or_default());
+    // JS is tried first, so that it keeps its meaning where TypeScript has another (`a < b > (c)`).
+    let [javascript, typescript] = &input.names;
+    let program = match compile(input, javascript, &mut files) {
+        // TypeScript would drop an unused import, and the error with it.
+        Err(_) if !files.has_imports() => compile(input, typescript, &mut files),
+        result => result,
+    }?;
     program.compiled.warnings.iter().for_each(|warning| eprintln!("{}\n", report::relocate(warning, input)));
 
     let prefix = format!("js_{}", &fingerprint((env::var_os("CARGO_CRATE_NAME"), &program.compiled.wasm))[..20]);
@@ -63,11 +66,9 @@ fn expand(input: &Input) -> porf_build::Result<TokenStream> {
     })
 }
 
-fn compile(input: &Input, name: &str) -> porf_build::Result<(Program, Files)> {
-    let mut files = Files::beside(&input.span.unwrap().local_file().unwrap_or_default());
+fn compile(input: &Input, name: &str, files: &mut Files) -> porf_build::Result<Program> {
     let entry = Entry { name: name.into(), text: input.source.text.clone(), kind: EntryKind::Detect };
-    let program = Program::compile(&[entry], &mut files, &Options { exports: true, ..Options::default() })?;
-    Ok((program, files))
+    Program::compile(&[entry], files, &Options { exports: true, ..Options::default() })
 }
 
 /// False under `cargo check`, rustdoc and an editor, which need no machine code.

@@ -4,7 +4,6 @@ use porf_build::{Diagnostic, Error};
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
-use crate::NAMES;
 use crate::input::Input;
 
 pub fn errors(error: &Error, input: &Input) -> TokenStream {
@@ -12,7 +11,7 @@ pub fn errors(error: &Error, input: &Input) -> TokenStream {
 }
 
 fn compile_error(diagnostic: &Diagnostic, input: &Input) -> TokenStream {
-    let location = diagnostic.location.as_ref().filter(|location| NAMES.contains(&location.file.as_str()));
+    let location = diagnostic.location.as_ref().filter(|location| input.names.contains(&location.file));
     let Some((first, last)) = location.and_then(|location| input.source.spans(&location.range)) else {
         // Rust cannot point into a string or at an imported file, so the message brings its own snippet.
         let text = relocate(diagnostic, input).to_string();
@@ -28,7 +27,7 @@ fn compile_error(diagnostic: &Diagnostic, input: &Input) -> TokenStream {
 /// Names the Rust file in a message about the macro's own text.
 pub fn relocate(diagnostic: &Diagnostic, input: &Input) -> Diagnostic {
     let mut diagnostic = diagnostic.clone();
-    if let Some(location) = diagnostic.location.as_mut().filter(|location| NAMES.contains(&location.file.as_str())) {
+    if let Some(location) = diagnostic.location.as_mut().filter(|location| input.names.contains(&location.file)) {
         location.file = input.span.unwrap().file();
     }
     diagnostic

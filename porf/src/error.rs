@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use porf_runtime::{Throw, Value, Vm};
+use porf_runtime::{ErrorReport, Throw, Value, Vm};
 
 use crate::ReturnValue;
 
@@ -25,6 +25,7 @@ struct Details {
     kind: ErrorKind,
     name: String,
     message: String,
+    stack: String,
 }
 
 /// Where an [`Error`] comes from.
@@ -57,9 +58,15 @@ impl Error {
         &self.0.message
     }
 
+    /// The `stack` of a JS error: its name and message, and then the functions and lines that it has passed through.
+    /// It is empty for anything else.
+    pub fn stack(&self) -> &str {
+        &self.0.stack
+    }
+
     #[cold]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, name: String::new(), message: message.into() }))
+        Self(Box::new(Details { kind, name: String::new(), message: message.into(), stack: String::new() }))
     }
 
     pub(crate) fn stale() -> Self {
@@ -78,8 +85,8 @@ impl Error {
 
     #[cold]
     fn thrown(vm: Vm, value: Value) -> Self {
-        let report = vm.describe_error(value);
-        Self(Box::new(Details { kind: ErrorKind::Thrown, name: report.name, message: report.message }))
+        let ErrorReport { name, message, stack } = vm.describe_error(value);
+        Self(Box::new(Details { kind: ErrorKind::Thrown, name, message, stack }))
     }
 }
 

@@ -47,6 +47,18 @@ pub fn npm(words: &str) -> Command {
     command(if cfg!(windows) { "npm.cmd" } else { "npm" }, words)
 }
 
+/// Installs packages from conda-forge, once, and gives the folder of their programs.
+pub fn conda(name: &str, packages: &[&str]) -> Result<PathBuf> {
+    let prefix = workshop("conda")?.join(name);
+    if !prefix.join("bin").exists() {
+        command("micromamba", "create --yes --quiet --channel conda-forge --prefix")
+            .arg(&prefix)
+            .args(packages)
+            .run()?;
+    }
+    Ok(prefix.join("bin"))
+}
+
 pub trait Run {
     /// Runs to a successful end, and gives what was captured of the standard output.
     fn finish(&mut self, stdout: Stdio) -> Result<String>;

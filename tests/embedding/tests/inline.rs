@@ -84,6 +84,12 @@ fn types_are_allowed_and_js_keeps_its_meaning() -> Result<()> {
     Ok(())
 }
 
+#[test]
+fn a_stack_names_the_line_of_the_rust_file() {
+    porf_js! { function fail() { throw new Error("here"); } }
+    assert_eq!(fail().unwrap_err().stack(), format!("Error: here\n    at fail (inline.rs:{})", line!() - 1));
+}
+
 macro_rules! define {
     ($name:ident, $operator:tt, $constant:expr, { $($before:tt)* }) => {
         porf_js! {

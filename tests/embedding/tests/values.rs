@@ -126,6 +126,7 @@ fn a_throw_is_an_error_and_the_instance_lives_on() -> Result<()> {
     let error = raise_custom("line 3").unwrap_err();
     assert_eq!((error.kind(), error.name(), error.message()), (ErrorKind::Thrown, "ParseError", "line 3"));
     assert_eq!(error.to_string(), "ParseError: line 3");
+    assert!(error.stack().contains("\n    at raiseCustom (values.js:"), "{}", error.stack());
     assert_eq!(raise(42).unwrap_err().to_string(), "42");
     assert_eq!(raise(()).unwrap_err().to_string(), "undefined");
     assert_eq!(manhattan(()).unwrap_err().name(), "TypeError");

@@ -3,12 +3,12 @@
 mod outside;
 mod wasm;
 
-use std::fs;
 use std::time::Instant;
+use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::shell::{Run, cargo, command, executable, root, target, workshop};
+use crate::shell::{Run, cargo, command, conda, executable, root, target, workshop};
 
 type Step = (&'static str, fn() -> Result<()>);
 
@@ -47,7 +47,14 @@ fn format() -> Result<()> {
 }
 
 fn tests() -> Result<()> {
-    cargo("test --workspace --locked --no-fail-fast -- --quiet").run()
+    let mut test = cargo("test --workspace --locked --no-fail-fast -- --quiet");
+    // V8 is the judge of what a random Wasm module should do.
+    if command("node", "--version").read().is_err() {
+        let programs = conda("node", &["nodejs"]).context("some tests need Node: install it, or micromamba")?;
+        let path = env::var_os("PATH").unwrap_or_default();
+        test.env("PATH", env::join_paths(env::split_paths(&path).chain([programs]))?);
+    }
+    test.run()
 }
 
 /// Each example must print its `output.txt`.

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::shell::{Run, cargo, command, executable, workshop};
+use crate::shell::{Run, cargo, command, conda, executable, workshop};
 
 const TARGET: &str = "wasm32-unknown-unknown";
 /// The oldest Rust for which conda-forge has that target's library.
@@ -26,13 +26,7 @@ fn is_installed() -> Result<bool> {
 }
 
 fn use_conda(build: &mut Command) -> Result<()> {
-    let folder = workshop("wasm")?;
-    let prefix = folder.join("rust");
-    let rustc = executable(&prefix.join("bin"), "rustc");
-    if !rustc.exists() {
-        let mut install = command("micromamba", "create --yes --quiet --channel conda-forge --prefix");
-        install.arg(&prefix).args([format!("rust={CONDA_RUST}"), format!("rust-std-{TARGET}={CONDA_RUST}")]).run()?;
-    }
-    build.env("RUSTC", rustc).arg("--target-dir").arg(folder.join("target"));
+    let programs = conda("rust", &[&format!("rust={CONDA_RUST}"), &format!("rust-std-{TARGET}={CONDA_RUST}")])?;
+    build.env("RUSTC", executable(&programs, "rustc")).arg("--target-dir").arg(workshop("wasm")?);
     Ok(())
 }
