@@ -1,6 +1,6 @@
 //! What `regress` does not tell about a pattern: its groups, how deeply it recurses, and how a match can start.
 //!
-//! It only finds where the pieces of the text end. What they mean is left to `regress`, and so is all checking: on a
+//! It only finds where the pieces of the text end. What they mean is left to `regress`, and so is the syntax: on a
 //! pattern that is not valid the result is merely useless.
 
 use alloc::vec::Vec;
@@ -21,6 +21,10 @@ pub(super) struct Outline {
     pub alternatives: usize,
     /// The highest number after a backslash.
     pub highest_reference: usize,
+    /// `\b` or `\B` has a quantifier, which `regress` wrongly allows.
+    pub repeats_boundary: bool,
+    /// It may name a character beyond Latin-1. On ASCII input `regress` fails to match such a one zero times.
+    pub mentions_wide: bool,
     /// A match can start only at the start of the subject.
     pub anchored: bool,
     /// Atoms of one character each, one of which every match starts with.
@@ -69,7 +73,9 @@ struct Scanner<'a> {
 
 impl Outline {
     pub fn new(source: View, flags: Flags) -> Self {
-        let outline = Self { first_atoms: Some(Vec::new()), ..Self::default() };
+        let escapes = |letter: u8| source.units().zip(source.units().skip(1)).any(|pair| pair == (0x5c, letter.into()));
+        let mentions_wide = !source.fits_narrow() || [b'u', b'p', b'P'].into_iter().any(escapes);
+        let outline = Self { mentions_wide, first_atoms: Some(Vec::new()), ..Self::default() };
         let mut scanner = Scanner { source, flags, at: 0, outline };
         let whole = scanner.scan().next_alternative();
         let Self { first_atoms, .. } = scanner.outline;
@@ -118,7 +124,11 @@ impl Scanner<'_> {
                 b'|' => level = level.next_alternative(),
                 b'^' => level.add_term(true, !self.flags.has(Flags::MULTILINE)),
                 b'$' => level.add_term(true, false),
-                b'\\' if self.eat("b") || self.eat("B") => level.add_term(true, false),
+                b'\\' if self.eat("b") || self.eat("B") => {
+                    self.quantifier();
+                    self.outline.repeats_boundary |= self.at > start + 2;
+                    level.add_term(true, false);
+                }
                 b'(' => {
                     outer.push(level);
                     level = self.open_group(level);

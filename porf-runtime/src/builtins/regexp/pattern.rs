@@ -71,7 +71,9 @@ impl Pattern {
         let outline = Outline::new(units, flags);
         let mut pattern =
             Self { source, flags, names: None, outline, searching: None, staying: None, starts: None, heat: 0 };
-        if !checked {
+        if pattern.outline.repeats_boundary {
+            return Err(pattern.invalid(vm, "Nothing to repeat"));
+        } else if !checked {
             let characters = pattern.characters(vm, &[units])?;
             regress::backends::try_parse(characters.iter().copied(), flags.into())
                 .map_err(|error| pattern.invalid(vm, &error.text))?;
@@ -174,14 +176,14 @@ impl Pattern {
             }
         }
         if stays {
-            return self.attempt(vm, &Subject::new(vm, string)?, start);
+            return self.attempt(vm, &Subject::new(vm, string, self.outline.mentions_wide)?, start);
         }
         let (mut subject, mut credit) = (None, 2 * ATTEMPT_COST);
         loop {
             let Some(skipped) = self.skip(units.slice(start..units.len())) else { return Ok(None) };
             let subject = match &subject {
                 Some(subject) => subject,
-                None => subject.insert(Subject::new(vm, string)?),
+                None => subject.insert(Subject::new(vm, string, self.outline.mentions_wide)?),
             };
             (start, credit) = (start + skipped, credit + skipped as isize - ATTEMPT_COST);
             if self.starts.is_none() || credit < 0 || !self.can_stay() {

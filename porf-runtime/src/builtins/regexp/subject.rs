@@ -20,9 +20,10 @@ pub(super) enum Subject<'a> {
     Widened(Rc<[u16]>, Range<usize>),
 }
 
-/// A narrow string, and its wide copy unless it is ASCII.
+/// A narrow string, and its wide copy once that has been needed.
 struct Examined {
     string: JsString,
+    is_ascii: bool,
     widened: Option<Rc<[u16]>>,
 }
 
@@ -46,28 +47,36 @@ impl Recent {
         Some(offset)
     }
 
+    fn widened_size(&self) -> usize {
+        self.0.iter().flatten().flat_map(|known| &known.widened).map(|units| size_of_val(&**units)).sum()
+    }
+
     #[inline]
     fn bring_forward(&mut self, index: usize) {
         (0..index).rev().for_each(|index| self.0.swap(index, index + 1));
     }
 }
 
-fn widen(units: &[u8]) -> Option<Rc<[u16]>> {
-    (!units.is_ascii()).then(|| units.iter().map(|&unit| u16::from(unit)).collect())
+fn widen(units: View) -> Rc<[u16]> {
+    units.units().collect()
 }
 
 impl<'a> Subject<'a> {
+    /// `wide` asks for UTF-16 even if the string is ASCII.
     #[inline]
-    pub fn new(vm: Vm, string: JsString) -> Result<Self> {
+    pub fn new(vm: Vm, string: JsString, wide: bool) -> Result<Self> {
         let units = match vm.view(string)? {
             View::Wide(units) => return Ok(Self::Wide(units)),
             View::Narrow(units) => units,
         };
-        let (widened, offset) =
-            if units.len() < MIN_REMEMBERED { (widen(units), 0) } else { examine(vm, string, units)? };
+        let widened = if units.len() < MIN_REMEMBERED {
+            (wide || !units.is_ascii()).then(|| (widen(View::Narrow(units)), 0))
+        } else {
+            examine(vm, string, units, wide)?
+        };
         Ok(match widened {
-            Some(widened) => Self::Widened(widened, offset..offset + units.len()),
-            // SAFETY: `widen` has found these code units to be ASCII, which is UTF-8.
+            Some((widened, offset)) => Self::Widened(widened, offset..offset + units.len()),
+            // SAFETY: all but ASCII has been widened, and ASCII is UTF-8.
             None => Self::Ascii(unsafe { core::str::from_utf8_unchecked(units) }),
         })
     }
@@ -83,20 +92,20 @@ impl<'a> Subject<'a> {
     }
 }
 
-/// The wide copy that holds a string that is not ASCII, and its offset there.
-fn examine(vm: Vm, string: JsString, units: &[u8]) -> Result<(Option<Rc<[u16]>>, usize)> {
+/// A wide copy that holds the string, and its offset there, unless it can be read as ASCII.
+fn examine(vm: Vm, string: JsString, units: &[u8], wide: bool) -> Result<Option<(Rc<[u16]>, usize)>> {
     let state = State::get(vm)?;
-    let offset = match state.get_mut(vm).recent.recall(vm, string) {
-        Some(offset) => offset,
-        None => {
-            let kept =
-                state.get(vm).recent.0.iter().flatten().flat_map(|known| &known.widened).map(|units| units.len());
-            state.charge(vm, 2 * (kept.sum::<usize>() + if units.is_ascii() { 0 } else { units.len() }))?;
-            let recent = &mut state.get_mut(vm).recent;
-            recent.bring_forward(recent.0.len() - 1);
-            recent.0[0] = Some(Examined { string, widened: widen(units) });
-            0
-        }
-    };
-    Ok((state.get(vm).recent.0[0].as_ref().and_then(|known| known.widened.clone()), offset))
+    let recent = &mut state.get_mut(vm).recent;
+    let offset = recent.recall(vm, string).unwrap_or_else(|| {
+        recent.bring_forward(recent.0.len() - 1);
+        recent.0[0] = Some(Examined { string, is_ascii: units.is_ascii(), widened: None });
+        0
+    });
+    let Some(known) = recent.0[0].as_ref().filter(|known| wide || !known.is_ascii) else { return Ok(None) };
+    let whole = known.string.flat_view(vm);
+    if known.widened.is_none() {
+        state.charge(vm, recent.widened_size() + 2 * whole.len())?;
+    }
+    let known = state.get_mut(vm).recent.0[0].as_mut();
+    Ok(known.map(|known| (known.widened.get_or_insert_with(|| widen(whole)).clone(), offset)))
 }

@@ -1,0 +1,40 @@
+const show = (...values) => console.log(JSON.stringify(values));
+const attempt = (run) => { try { return run(); } catch (error) { return error.name; } };
+
+const date = /(?<year>\d{4})-(?<\u{6d}onth>\d\d)(x)?/d.exec("on 2024-05");
+show(date, date.index, date.groups, date.indices, date.indices.groups.year === date.indices[1]);
+show(RegExp.$1, RegExp.$3, RegExp.lastMatch, RegExp.leftContext, RegExp.input);
+show("a1b22".replace(/(?<n>\d+)/g, "<$<n>$01$2>"), "a1b2".replace(/\d/g, (digit, at) => digit * at), "😀é".replace(/(?:)/gu, "-"));
+show("a, b;c".split(/([,;])\s*/), "abc".split(/(?:)/, 2), "".split(/x*/), "aXbx".match(/x/gi), "café".search(/é/));
+show([..."a1 b2".matchAll(/([a-z])(\d)/g)].map((match) => [match.index, ...match]));
+show(String(new RegExp("/[/]\n", "yg")), new RegExp("").source, /a/.compile("b", "i").test("B"));
+show(attempt(() => new RegExp("(")), attempt(() => new RegExp("a", "gg")), attempt(() => "a".replaceAll(/a/, "")));
+show(/[\p{L}--[a-z]]/v.exec("abÇ"), /(?<=\$)\d+/.exec("1 $23"), /(a)\2/y.exec("a\x02"), /λ*b/.exec("ab"));
+
+// A pattern that is used often skips the characters that it cannot start with. That must change nothing.
+for (const source of ["a?b|c", "(?=a)\\w", "(?:^|x)a", "(^a)?b", "\\x61{0,2}É", "(?<!a)(|c)b", "[^a]", "\\bb", "(a)?\\1b"]) {
+  const pattern = new RegExp(source, "gi"), subject = "ab cb xaé b";
+  const first = String(subject.match(pattern));
+  for (let round = 0; round < 100; round++) subject.match(pattern);
+  show(source, first, String(subject.match(pattern)) === first);
+}
+
+// A sticky or anchored pattern that fails must not search the rest, and a long subject must not be copied each time.
+for (const word of ["word ", "café ", "λέξη "]) {
+  const text = word.repeat(20000), digit = /(?=\d)./y, token = /\S+ /y;
+  let tokens = 0;
+  for (let at = 0; at < text.length; at = token.lastIndex, tokens++) {
+    digit.lastIndex = token.lastIndex = at;
+    if (digit.test(text) || /^\S+!/.test(text.slice(at)) || !token.test(text)) throw new Error("lost");
+  }
+  show(tokens);
+}
+
+class Logged extends RegExp {
+  exec(subject) {
+    calls.push(this.lastIndex);
+    return super.exec(subject);
+  }
+}
+const calls = [];
+show("a-b".replace(new Logged("\\w", "g"), "$&$&"), "a-b".split(new Logged("-")), calls);
