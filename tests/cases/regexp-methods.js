@@ -38,3 +38,7 @@ class Logged extends RegExp {
 }
 const calls = [];
 show("a-b".replace(new Logged("\\w", "g"), "$&$&"), "a-b".split(new Logged("-")), calls);
+
+show(/[\W_]/i.test("sk"), /[^\W]+/iu.exec("-sKſ"), /[\u0080-\uffff]/i.test("sk"), /[\W-a]+/i.exec("s-Aλk"));
+for (const length of [0, 15, 16, 17, 32, 33]) show(`<${"x".repeat(length)}>>`.match(/<(.*?)>|$/)[1].length, /x+?$/y.test("x".repeat(length)));
+show("/* a */ b ".repeat(50000).replace(/\/\*[\s\S]*?\*\//g, "").length, attempt(() => new RegExp("\\b+")));

@@ -8,6 +8,7 @@ pub mod matching;
 mod outline;
 mod pattern;
 pub mod replace;
+mod rewrite;
 pub mod split;
 mod state;
 mod subject;

@@ -11,6 +11,7 @@ use regress::{Match, Regex};
 
 use super::flags::Flags;
 use super::outline::Outline;
+use super::rewrite::rewrite;
 use super::subject::Subject;
 use crate::{Gc, Intrinsic, JsString, List, Payload, Result, Throw, Tracer, Value, Values, View, Vm};
 
@@ -117,7 +118,7 @@ impl Pattern {
 
     #[cold]
     fn compile(&self, vm: Vm, parts: &[View]) -> Result<Regex> {
-        let characters = self.characters(vm, parts)?;
+        let characters = rewrite(&self.characters(vm, parts)?, self.flags);
         Regex::from_unicode(characters.iter().copied(), self.flags).map_err(|error| self.invalid(vm, &error.text))
     }
 
