@@ -9,6 +9,8 @@ pub struct Hints {
     pub trusted: bool,
     /// The embedder owns the instance.
     pub hosted: bool,
+    /// The linker supplies the values of immutable integer globals.
+    pub linked_globals: bool,
     /// By memory index.
     pub address_space: Vec<bool>,
     /// By function index.
@@ -53,6 +55,9 @@ impl Hints {
         if !hints.hosted && hints.address_space.contains(&true) {
             return Err(Error::Hints("`address-space` needs `hosted`".to_owned()));
         }
+        if !hints.hosted && hints.linked_globals {
+            return Err(Error::Hints("`linked-globals` needs `hosted`".to_owned()));
+        }
         for function in &mut hints.functions {
             function.lines.sort_by_key(|line| line.instruction);
         }
@@ -68,6 +73,7 @@ impl Hints {
             [] => {}
             ["trusted"] => self.trusted = true,
             ["hosted"] => self.hosted = true,
+            ["linked-globals"] => self.linked_globals = true,
             ["cold", function] => self.function(function)?.cold = true,
             ["inline", function] => self.function(function)?.inline = true,
             ["noinline", function] => self.function(function)?.noinline = true,

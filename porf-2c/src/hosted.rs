@@ -26,6 +26,7 @@ pub fn interface(context: Context) -> Result<Interface, Error> {
         interface.export(export.index, &Code { text: head, uses }, &Code { text: body, uses: Uses::default() });
     }
     table(context, &mut interface.setup)?;
+    define_linked_globals(context, &mut interface.setup);
     initialize(context, &mut interface)?;
     Ok(interface)
 }
@@ -81,6 +82,32 @@ fn table(context: Context, code: &mut Code) -> Result<(), Error> {
     let rows = if rows.is_empty() { "  0,\n" } else { &rows };
     code.text += &format!("const wasm_code {name}[{}] = {{\n{rows}}};\n\n", table.initial.max(1));
     Ok(())
+}
+
+/// The value of a global, if the linker is to supply it.
+fn linked_value(context: Context, index: u32) -> Option<(&'static str, u64)> {
+    match context.module.globals[index as usize].value.as_ref().filter(|_| context.hints.linked_globals)? {
+        Operator::I32Const { value } => Some(("u32", u64::from(*value as u32))),
+        Operator::I64Const { value } => Some(("u64", *value as u64)),
+        _ => None,
+    }
+}
+
+/// The name of the constant that holds a global, if it has one.
+pub fn linked_global(context: Context, index: u32, uses: &mut Uses) -> Option<String> {
+    let ((ty, _), name) = (linked_value(context, index)?, context.names.linked_global(index));
+    let declaration = format!("extern {} const {ty} {name};\n", uses.helper("HIDDEN"));
+    uses.declarations.insert(declaration);
+    Some(name.to_owned())
+}
+
+fn define_linked_globals(context: Context, code: &mut Code) {
+    for index in 0..context.module.globals.len() as u32 {
+        if let Some((ty, value)) = linked_value(context, index) {
+            let hidden = code.uses.helper("HIDDEN");
+            code.text += &format!("{hidden} const {ty} {} = {value}u;\n", context.names.linked_global(index));
+        }
+    }
 }
 
 fn initialize(context: Context, interface: &mut Interface) -> Result<(), Error> {

@@ -31,6 +31,7 @@ pub struct Module<'a> {
     /// The functions that are imported, exported or named in a constant, in order: all that can be referred to.
     pub referable: Vec<u32>,
     pub function_names: HashMap<u32, &'a str>,
+    pub global_names: HashMap<u32, &'a str>,
     pub local_names: HashMap<u32, NameMap<'a>>,
     pub hints: Hints,
 }
@@ -172,6 +173,9 @@ impl<'a> Module<'a> {
             match names {
                 Name::Function(names) => {
                     self.function_names.extend(names.map_while(Result::ok).map(|entry| (entry.index, entry.name)));
+                }
+                Name::Global(names) => {
+                    self.global_names.extend(names.map_while(Result::ok).map(|entry| (entry.index, entry.name)));
                 }
                 Name::Local(names) => {
                     self.local_names.extend(names.map_while(Result::ok).map(|entry| (entry.index, entry.names)));

@@ -12,6 +12,9 @@ const OWN_SYMBOLS: &[&str] = &["initialize", "table", "instance", "imports", "in
 /// Follows `{prefix}_` in the symbol of a function that several units share.
 const SHARED: &str = "fn_";
 
+/// Follows `{prefix}_` in the symbol of a linked global.
+const LINKED: &str = "g_";
+
 /// Longer names are cut, because a name is repeated at every use.
 const LONGEST_NAME: usize = 64;
 
@@ -20,7 +23,7 @@ const LONGEST_NAME: usize = 64;
 /// It is `{prefix}_{name}`, except that a byte which cannot be in an identifier becomes `0x` and two hex digits. So
 /// does the first byte of a literal `0x`, and of a name that 2c uses itself, such as `initialize`.
 pub fn export_symbol(prefix: &str, name: &str) -> String {
-    let taken = OWN_SYMBOLS.contains(&name) || name.starts_with(SHARED);
+    let taken = OWN_SYMBOLS.contains(&name) || name.starts_with(SHARED) || name.starts_with(LINKED);
     let mut symbol = format!("{prefix}_");
     for (at, byte) in name.bytes().enumerate() {
         if !is_identifier_byte(byte) || name.as_bytes()[at..].starts_with(b"0x") || (at == 0 && taken) {
@@ -60,12 +63,13 @@ pub struct Names<'a> {
     helpers: &'a Helpers,
     file_scope: Scope,
     functions: Vec<String>,
+    globals: Vec<String>,
 }
 
 impl<'a> Names<'a> {
     pub fn new(module: &Module, prefix: &str, helpers: &'a Helpers) -> Self {
         let mut names =
-            Names { prefix: format!("{prefix}_"), helpers, file_scope: Scope::default(), functions: vec![] };
+            Names { prefix: format!("{prefix}_"), helpers, file_scope: Scope::default(), functions: vec![], globals: vec![] };
         let exported = module.exports.iter().filter(|export| export.kind == wasmparser::ExternalKind::Func);
         let exported: HashMap<_, _> = exported.rev().map(|export| (export.index, export.name)).collect();
         let mut scope = Scope::default();
@@ -77,12 +81,21 @@ impl<'a> Names<'a> {
             };
             names.functions.push(name);
         }
+        let mut linked = Scope::default();
+        for index in 0..module.globals.len() as u32 {
+            let name = names.declare(module.global_names.get(&index).unwrap_or(&"global"), &mut linked);
+            names.globals.push(format!("{prefix}_{LINKED}{name}"));
+        }
         names.file_scope = scope;
         names
     }
 
     pub fn function(&self, index: u32) -> &str {
         &self.functions[index as usize]
+    }
+
+    pub fn linked_global(&self, index: u32) -> &str {
+        &self.globals[index as usize]
     }
 
     /// The name of a function that is linked across units.

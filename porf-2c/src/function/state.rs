@@ -7,7 +7,7 @@ use super::Translator;
 use super::expr::{Effects, Expr, Precedence};
 use super::numeric::describe;
 use crate::code::{Sign, function_name};
-use crate::{Error, instance};
+use crate::{Error, hosted, instance};
 
 impl Translator<'_> {
     pub fn state(&mut self, operator: &Operator) -> Result<(), Error> {
@@ -16,6 +16,10 @@ impl Translator<'_> {
             && let global = &module.globals[global_index as usize]
             && let (false, Some(value)) = (global.ty.mutable, &global.value)
         {
+            if let Some(name) = hosted::linked_global(context, global_index, &mut self.uses) {
+                self.push(Expr::settled(name, global.ty.content_type));
+                return Ok(());
+            }
             return self.instruction(value);
         }
         if context.hints.hosted {
