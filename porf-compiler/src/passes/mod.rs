@@ -2,7 +2,9 @@
 
 mod drop_checks;
 mod fold_generic;
+mod growth;
 mod hoist;
+mod merge_bounds;
 mod number_values;
 mod predicate_loops;
 mod ranges;
@@ -58,6 +60,7 @@ pub const SPECIALISED: &[Pass] = &[
     NUMBER_VALUES,
     optional("ranges", |function, _| ranges::run(function)),
     optional("predicate-loops", |function, _| predicate_loops::run(function)),
+    optional("merge-bounds", |function, _| merge_bounds::run(function)),
     required("drop-checks", |function, _| drop_checks::run(function)),
     optional("trust-nans", |function, _| trust_nans::run(function)),
     SIMPLIFY_FLOW,

@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::growth::Growth;
 use crate::ir::{BlockId, Cfg, Comparison, FloatOp, Function, IntOp, Op, Range, Rep, Terminator, Typed, Value};
 
 /// Sweeps that tighten what widening has overshot.
@@ -40,7 +41,10 @@ pub fn run(function: &mut Function) {
     let mut analysis = Analysis { function, cfg: &cfg, sweep: Sweep::Widen, ranges, less: Vec::new(), bounds_arriving: FxHashMap::default(), bounds: FxHashMap::default(), arriving: empty.clone(), settled: empty };
     while analysis.sweep() {}
     analysis.sweep = Sweep::Narrow;
-    (0..NARROWING_SWEEPS).for_each(|_| _ = analysis.sweep());
+    for _ in 0..NARROWING_SWEEPS {
+        analysis.sweep();
+        analysis.bound_sums();
+    }
     analysis.sweep = Sweep::Rewrite;
     analysis.visit(Function::ENTRY);
 }
@@ -59,6 +63,15 @@ impl Analysis<'_> {
             self.settled[phi.index()] = new;
         }
         changed
+    }
+
+    fn bound_sums(&mut self) {
+        let growth = Growth::new(self.function, self.cfg, &self.ranges);
+        for &phi in self.cfg.loops.iter().flat_map(|found| &self.function[found.header].parameters) {
+            if let Some(bound) = (self.function[phi].rep == Rep::Int).then(|| growth.bound(phi)).flatten() {
+                self.settled[phi.index()] = self.settled[phi.index()].intersect(bound);
+            }
+        }
     }
 
     fn range(&self, value: Value) -> Range {

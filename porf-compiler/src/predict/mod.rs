@@ -190,6 +190,6 @@ impl<'p> Prediction<'p> {
 
     /// A join whose range grows in few steps.
     fn widen(&mut self, old: Type, new: Type) -> Type {
-        Type { range: old.range.widen(new.range), ..self.join(old, new) }
+        Type { range: old.range.widen(new.range).intersect(types::UNBOUNDED.union(old.range).union(new.range)), ..self.join(old, new) }
     }
 }

@@ -10,6 +10,9 @@ use crate::ir::{FunctionId, Range, Rep, StringId, Value};
 /// More objects than this in one place are not told apart.
 const MAX_OBJECTS: usize = 16;
 
+/// What an integer with no known bound is expected to stay within. It leaves room to add a few without a check.
+pub const UNBOUNDED: Range = Range::new(-(1 << 50), 1 << 50);
+
 /// Stands for all the objects that are made in one place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Object {
@@ -74,7 +77,7 @@ impl Type {
     pub const FLOAT: Self = Self::of(FRACTION);
     pub const STRING: Self = Self::of(STRING);
     /// A number that may well be an integer.
-    pub const NUMBER: Self = Self::int(Range::SAFE).with(FRACTION);
+    pub const NUMBER: Self = Self::int(UNBOUNDED).with(FRACTION);
 
     pub const fn of(bits: u16) -> Self {
         Self { bits, range: Range::EMPTY, objects: Objects::NONE }
@@ -86,7 +89,8 @@ impl Type {
 
     pub fn of_number(number: f64) -> Self {
         match exact_int(number) {
-            Some(int) => Self::int(Range::exactly(int)),
+            Some(int) if UNBOUNDED.contains(int) => Self::int(Range::exactly(int)),
+            Some(int) => Self::int(Range::exactly(int.clamp(UNBOUNDED.low, UNBOUNDED.high))).with(WIDE),
             None => Self::FLOAT,
         }
     }

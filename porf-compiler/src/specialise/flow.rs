@@ -19,30 +19,43 @@ impl Builder<'_, '_, '_> {
     pub fn walk(&mut self) {
         let generic = self.generic();
         self.instructions(Function::ENTRY, generic.inputs().len());
-        for &block in &self.facts().cfg.order[1..] {
-            let arrivals = std::mem::take(&mut self.here().arrivals[block.index()]);
-            let parameters = &generic[block].parameters;
-            let Some(mut values) = self.merge(arrivals) else { continue };
-            let start = Point { block, index: 0, awaits_result: false };
-            let define = |builder: &mut Self, values: &[Operand]| {
-                for (&phi, &value) in parameters.iter().zip(values) {
-                    builder.define(phi, Operand { expected: builder.expected(phi), ..value });
+        self.facts().cfg.order[1..].iter().for_each(|&block| self.visit(block, false));
+    }
+
+    /// Builds a block, if any path has arrived at it.
+    fn visit(&mut self, block: BlockId, unrolling: bool) {
+        let arrivals = std::mem::take(&mut self.here().arrivals[block.index()]);
+        let Some(values) = self.merge(arrivals) else { return };
+        let (start, cfg) = (Point { block, index: 0, awaits_result: false }, &self.facts().cfg);
+        if unrolling && cfg.is_header(block) && !self.changed {
+            // The values that the checkpoint needs are about to be defined anew.
+            self.state(self.checkpoint);
+        }
+        self.define_parameters(block, &values);
+        if self.changed {
+            self.set_checkpoint(start);
+        }
+        if !self.context().reached[block.index()] || self.only_throws(block) {
+            return self.give_up();
+        }
+        if let Some(id) = cfg.innermost_loop(block).filter(|_| cfg.is_header(block) && !unrolling) {
+            if self.should_unroll(block, &values) {
+                self.go_to(block, values);
+                while !self.here().arrivals[block.index()].is_empty() {
+                    cfg.loops[id].blocks.iter().for_each(|&inner| self.visit(inner, true));
                 }
-            };
-            define(self, &values);
-            if self.changed {
-                self.set_checkpoint(start);
+                return;
             }
-            if !self.context().reached[block.index()] || self.only_throws(block) {
-                self.give_up();
-                continue;
-            }
-            if self.facts().cfg.is_header(block) {
-                values = self.enter_loop(block, &values);
-                define(self, &values);
-                self.set_checkpoint(start);
-            }
-            self.instructions(block, 0);
+            let values = self.enter_loop(block, &values);
+            self.define_parameters(block, &values);
+            self.set_checkpoint(start);
+        }
+        self.instructions(block, 0);
+    }
+
+    fn define_parameters(&mut self, block: BlockId, values: &[Operand]) {
+        for (&phi, &value) in self.generic()[block].parameters.iter().zip(values) {
+            self.define(phi, Operand { expected: self.expected(phi), ..value });
         }
     }
 

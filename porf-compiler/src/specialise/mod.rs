@@ -12,6 +12,7 @@ mod iteration;
 mod operands;
 mod operators;
 mod properties;
+mod unroll;
 
 use std::collections::VecDeque;
 

@@ -54,7 +54,10 @@ impl Emitter<'_, '_> {
                 self.store_all(operands, Some(object), object::SLOTS);
                 self.c.get(object);
             }
-            Typed::LoadField { slot, .. } => _ = self.push(operands[0]).load64(object::SLOTS + 8 * slot),
+            Typed::LoadField { slot, .. } => {
+                self.push(operands[0]);
+                self.load_boxed(value, object::SLOTS + 8 * slot);
+            }
             Typed::StoreField { slot, .. } => self.store_field(operands, slot),
             Typed::AddField(shape) => {
                 self.push(operands[0]).address(Data::shape(shape)).store32(object::SHAPE);
@@ -74,7 +77,10 @@ impl Emitter<'_, '_> {
             Typed::NewArrayOfLength => _ = self.push(operands[0]).op(I32WrapI64).make(RuntimeFn::NewArrayOfLength, fail),
             Typed::ArrayLength => _ = self.push(operands[0]).load_length(array::LENGTH),
             Typed::Elements => _ = self.push(operands[0]).load32(object::ELEMENTS),
-            Typed::LoadElement => _ = self.element_address(operands).load64(0),
+            Typed::LoadElement => {
+                self.element_address(operands);
+                self.load_boxed(value, 0);
+            }
             Typed::StoreElement => {
                 self.element_address(operands);
                 self.push(operands[2]).store64(0);

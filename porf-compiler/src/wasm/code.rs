@@ -149,6 +149,7 @@ impl Code {
         load16 = I32Load16U, 2;
         load32 = I32Load, 4;
         load64 = I64Load, 8;
+        load_float = F64Load, 8;
         store32 = I32Store, 4;
         store64 = I64Store, 8;
     }

@@ -40,6 +40,8 @@ pub struct Emitter<'a, 'p> {
     pub unwindings: FxHashMap<Trace, Label>,
     locals: Vec<Option<Local>>,
     placed: Vec<bool>,
+    /// The boxed values that are about to be unboxed as floats.
+    floats: Vec<bool>,
 }
 
 pub fn generic<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: FunctionId) -> Code {
@@ -111,8 +113,17 @@ impl<'a, 'p> Emitter<'a, 'p> {
         let (labels, locals) = (vec![None; function.blocks.len()], vec![None; function.instructions.len()]);
         let mut placed = vec![false; function.instructions.len()];
         function.placed().for_each(|value| placed[value.index()] = true);
+        let mut floats = vec![false; function.instructions.len()];
+        for unbox in function.placed().map(|value| &function[value]).filter(|unbox| matches!(unbox.typed(), Some(Typed::Unbox(_))) && unbox.rep == Rep::Float) {
+            floats[unbox.operands[0].index()] = true;
+        }
         let exits = FxHashMap::default();
-        Self { unit, data, id, unwindings: FxHashMap::default(), function, cfg, c, hot: false, pure: false, result: Rep::Boxed, resumes, labels, throw, exits, locals, placed }
+        Self { unit, data, id, unwindings: FxHashMap::default(), function, cfg, c, hot: false, pure: false, result: Rep::Boxed, resumes, labels, throw, exits, locals, placed, floats }
+    }
+
+    /// Loads a boxed value, in the kind of register that it is wanted in.
+    pub fn load_boxed(&mut self, value: Value, offset: u32) {
+        if self.floats[value.index()] { self.c.load_float(offset).op(I64ReinterpretF64) } else { self.c.load64(offset) };
     }
 
     /// Whether a value is made only when a frame state needs it.
