@@ -34,3 +34,31 @@ const copy = { ...original };
 copy.a = 5;
 const { a, ...rest } = { z: 0, ...original, ...{ get c() { return 3; } }, ..."x" };
 console.log(JSON.stringify([original, copy, a, rest]));
+
+// What is remembered about a prototype chain must follow every change to it.
+const top = { t: 1 };
+const middle = Object.create(top);
+const bottom = Object.assign(Object.create(middle), { own: 1, t: 2 });
+for (const change of [
+  () => (middle.m = 1),
+  () => (top.u = 1),
+  () => Object.defineProperty(top, "u", { enumerable: false }),
+  () => delete middle.m,
+  () => (top[5] = 1),
+  () => Object.setPrototypeOf(middle, { other: 1 }),
+  () => Object.defineProperty(middle, 1e9, { value: 1, enumerable: true }),
+  () => Object.defineProperty(middle, 2e9, { value: 1, enumerable: true }),
+]) {
+  keys(bottom);
+  change();
+  console.log(keys(bottom));
+}
+console.log(keys(Object.assign(Object.create(top), { t: 1 }), (object, key) => delete object[key]));
+
+function forwards(change, a, b) {
+  change(arguments);
+  a = "A";
+  return Array.of.apply(null, arguments).slice(1) + " " + [...arguments].slice(1);
+}
+console.log(forwards(() => {}, 1, 2, 3), forwards((args) => (args.length = 2), 1, 2), forwards((args) => (args.length = 9)));
+console.log(forwards((args) => delete args[1], 1, 2), forwards((args) => (args[Symbol.iterator] = () => "xyz"[Symbol.iterator]()), 1));

@@ -3,7 +3,7 @@
 use porf_abi::layout::{object, values};
 
 use crate::{
-    Class, Descriptor, Exotic, Intrinsic, Key, Object, Result, Root, Value, Values, Vm, atom, attribute, symbol,
+    Class, Descriptor, Exotic, Intrinsic, Key, List, Object, Result, Root, Value, Values, Vm, atom, attribute, symbol,
 };
 
 pub fn call_spread(vm: Vm, callee: Value, this: Value, list: Value) -> Result {
@@ -25,6 +25,7 @@ const MAPPED: u32 = 1;
 const UNMAPPED: u32 = 2;
 const LENGTH: u32 = 3;
 const CALLEE: u32 = 4;
+const ITERATOR: u32 = 5;
 const WORDS: u32 = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,6 +91,32 @@ fn new_template(vm: Vm, form: Form) -> Result<Object> {
     Ok(template)
 }
 
+impl Vm {
+    /// The elements of an `arguments` object, if reading them by its length or its iterator would do nothing else.
+    pub(crate) fn intact_arguments(self, value: Value) -> Result<Option<List>> {
+        let elements = || {
+            let arguments = value.of_class(self, Class::Arguments)?;
+            let templates = self.root(Root::ArgumentsTemplates)?.known_values().items(self);
+            let template = templates
+                .iter()
+                .filter_map(|it| it.as_object())
+                .find(|it| it.shape_id(self) == arguments.shape_id(self))?;
+            let elements = arguments.dense_elements(self).get(..arguments.field(self, LENGTH).as_int()? as usize)?;
+            let is_intact =
+                template.field(self, ITERATOR) == arguments.field(self, ITERATOR) && !elements.contains(&Value::HOLE);
+            is_intact.then_some((arguments, elements))
+        };
+        let Some((arguments, elements)) = elements() else { return Ok(None) };
+        let mut list = List::from_slice(self, elements)?;
+        for index in 0..arguments.field(self, MAPPED).payload().min(elements.len() as u32) {
+            if let Some((scope, item)) = parameter(self, arguments, Key::index(index)) {
+                list.set(self, index as usize, scope.get(self, item));
+            }
+        }
+        Ok(Some(list))
+    }
+}
+
 /// The internal methods of an `arguments` object whose elements alias parameters.
 struct Mapped;
 
@@ -115,6 +142,17 @@ impl Exotic for Mapped {
             property.value = Some(scope.get(vm, item));
         }
         Ok(property)
+    }
+
+    fn get(&self, vm: Vm, object: Object, key: Key, receiver: Value) -> Result {
+        if let Some((scope, item)) = parameter(vm, object, key) {
+            return Ok(scope.get(vm, item));
+        }
+        match vm.find_own(object, key)? {
+            Some(found) if found.is_accessor() => vm.call_getter(found.getter(vm), receiver),
+            Some(found) => Ok(found.value),
+            None => object.prototype(vm).object(vm)?.map_or(Ok(Value::UNDEFINED), |it| vm.get_with(it, key, receiver)),
+        }
     }
 
     fn define_own_property(&self, vm: Vm, object: Object, key: Key, descriptor: &Descriptor) -> Result<bool> {

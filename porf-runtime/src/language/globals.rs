@@ -140,7 +140,8 @@ pub fn with_get(vm: Vm, object: Value, name: Value, strict: Value) -> Result {
 }
 
 pub fn with_set(vm: Vm, object: Value, name: Value, value: Value, strict: Value) -> Result<()> {
-    if !vm.has_property(object.known_object(), key_of(name))? && strict.is_set() {
+    let surely_exists = vm.peek(object.known_object(), key_of(name))?.and_then(Value::defined).is_some();
+    if !surely_exists && !vm.has_property(object.known_object(), key_of(name))? && strict.is_set() {
         return Err(not_defined(vm, name));
     }
     vm.put(object, key_of(name), value, strict.is_set())

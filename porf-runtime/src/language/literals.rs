@@ -35,6 +35,11 @@ pub fn append_element(vm: Vm, list: Value, value: Value) -> Result<()> {
 }
 
 pub fn append_spread(vm: Vm, list: Value, iterable: Value) -> Result<()> {
+    if vm.are_pristine(&[Intrinsic::ArrayIteratorPrototype])
+        && let Some(arguments) = vm.intact_arguments(iterable)?
+    {
+        return vm.as_list(list).extend(vm, &arguments);
+    }
     match iterable.as_object().filter(|&object| vm.iterates_plainly(object)) {
         Some(source) => vm.append_plainly(vm.as_list(list), source, 0),
         None => super::iteration::append_rest(vm, vm.as_list(list), IteratorRecord::open(vm, iterable)?),
@@ -53,7 +58,8 @@ pub fn copy_data_properties(vm: Vm, target: Value, source: Value, excluded: Valu
     let mut skipped = List::<Key>::new();
     if excluded.is_object() {
         vm.as_list(excluded).items(vm).iter().try_for_each(|&key| skipped.push(vm, vm.to_key(key)?))?;
-    } else if vm.clone_properties(target, source)? {
+    }
+    if vm.clone_properties(target, source, &skipped)? {
         return Ok(());
     }
     for &key in vm.own_keys(source)?.iter().filter(|key| !skipped.contains(key)) {

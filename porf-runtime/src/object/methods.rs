@@ -131,7 +131,7 @@ impl Vm {
         }
     }
 
-    pub(super) fn call_getter(self, getter: Value, receiver: Value) -> Result {
+    pub(crate) fn call_getter(self, getter: Value, receiver: Value) -> Result {
         if getter.is_undefined() { Ok(getter) } else { self.call(getter, receiver, &[]) }
     }
 

@@ -190,6 +190,9 @@ impl Vm {
 
     /// CreateListFromArrayLike.
     pub fn list_from_array_like(self, value: Value) -> Result<List> {
+        if let Some(arguments) = self.intact_arguments(value)? {
+            return Ok(arguments);
+        }
         let object = self.require_object(value, "The list of arguments")?;
         let length = self.length_of(object)?;
         let mut list = List::with_capacity(self, length.try_into().unwrap_or(usize::MAX))?;

@@ -60,6 +60,8 @@ pub(crate) struct ShapeData {
     pub roots: Option<Shape>,
     /// The enumerable names, once they have been asked for.
     pub names: Option<Values>,
+    /// In a prototype's shape: what `for`-`in` has found of its chain.
+    pub enumeration: Option<Values>,
     pub class: Class,
     /// Those of the last property.
     pub attributes: u8,
@@ -168,6 +170,7 @@ impl Shape {
     }
 
     /// The slot and attributes of a property.
+    #[inline(never)]
     pub fn find(self, vm: Vm, key: Key) -> Option<(u32, u8)> {
         let mut shape = self.data(vm);
         if shape.has(flag::DICTIONARY) {
@@ -185,9 +188,9 @@ impl Shape {
     pub fn trace(self, vm: Vm, tracer: &mut Tracer) {
         let shape = self.data(vm);
         let address = |shape: Option<Self>| shape.map_or(0, Self::address);
-        let names = shape.names.map_or(0, Values::address);
+        let [names, enumeration] = [shape.names, shape.enumeration].map(|keys| keys.map_or(0, Values::address));
         let (parent, next, roots) = (address(shape.parent), address(shape.next), address(shape.roots));
-        for cell in [parent, shape.key, shape.owner, shape.prototype.0, shape.table, next, roots, names] {
+        for cell in [parent, shape.key, shape.owner, shape.prototype.0, shape.table, next, roots, names, enumeration] {
             tracer.cell(cell);
         }
     }
@@ -217,6 +220,7 @@ fn transition_hash(parent: Shape, key: u32) -> u32 {
 }
 
 impl Vm {
+    #[inline(never)]
     pub(super) fn new_shape(self, layout: Layout, prototype: Prototype) -> Result<Shape> {
         let shape = Shape::at(self.allocate(cell::KIND_SHAPE, abi::SIZE)?);
         self.initialize_shape(shape, layout, prototype);
@@ -232,6 +236,7 @@ impl Vm {
     }
 
     /// The shape of an object that has no properties.
+    #[inline(never)]
     pub(crate) fn root_shape(self, layout: Layout, prototype: Prototype) -> Result<Shape> {
         let prototype = prototype.canonical(self);
         let mut next = self.first_root(prototype);
@@ -265,6 +270,7 @@ impl Vm {
     }
 
     /// Readies an object to be a prototype. Intrinsics start out ready.
+    #[inline(never)]
     pub(crate) fn watch_prototype(self, prototype: Prototype) -> Result<()> {
         if prototype.0 >= 256 && !Object::at(prototype.0).shape(self).has(flag::WATCHED) {
             let object = Object::at(prototype.0);
