@@ -100,5 +100,6 @@ pub fn to_string(vm: Vm, call: &Call) -> Result {
 }
 
 pub fn to_locale_string(vm: Vm, call: &Call) -> Result {
-    vm.to_string(value_of(vm, call)?).map(Value::from)
+    let digits = vm.view(vm.to_string(value_of(vm, call)?)?)?.to_utf8_lossy();
+    vm.string(&super::number::format::with_commas(&digits)).map(Value::from)
 }

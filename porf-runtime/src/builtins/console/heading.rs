@@ -83,9 +83,11 @@ pub fn error(vm: Vm, error: Object, names: &Names, indentation: usize) -> Result
             name = constructor;
         }
     }
-    let message = indent(vm, string_property(vm, error, atom::message)?, indentation)?;
+    let message = string_property(vm, error, atom::message)?;
     let headline = text!(vm, name, if message.is_empty(vm) { "" } else { ": " }, message)?;
-    if indentation == 0 { Ok(headline) } else { text!(vm, "[", headline, "]") }
+    let stack = vm.with_frames(headline, error)?;
+    let is_set_off = indentation == 0 || stack != headline;
+    indent(vm, if is_set_off { stack } else { text!(vm, "[", stack, "]")? }, indentation)
 }
 
 pub fn date(vm: Vm, date: Object) -> Result<JsString> {

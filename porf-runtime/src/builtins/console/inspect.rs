@@ -224,9 +224,9 @@ fn has_hidden_entries(class: Class) -> bool {
 /// The enumerable keys, without a list's indices, and then those that tell an error's causes.
 fn shown_keys(vm: Vm, object: Object) -> Result<List<Key>> {
     let (class, mut shown) = (object.class(vm), List::new());
-    let typed_prototype =
-        object.value().as_typed_array(vm).map(|array| Intrinsic::typed_array_prototype(array.kind(vm)));
-    if vm.as_dense(object).is_some() || typed_prototype.is_some_and(|prototype| object.is_bare(vm, prototype)) {
+    let kind = object.value().as_typed_array(vm).map(|array| array.kind(vm));
+    let usual_prototype = kind.map_or(Intrinsic::ArrayPrototype, Intrinsic::typed_array_prototype);
+    if matches!(class, Class::Array | Class::TypedArray) && object.is_bare(vm, usual_prototype) {
         return Ok(shown);
     }
     for &key in vm.own_keys(object)?.iter() {

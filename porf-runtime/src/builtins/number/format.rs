@@ -89,6 +89,32 @@ pub fn precision(number: f64, count: usize) -> String {
     }
 }
 
+/// As in the locale `en-US`: at most three places, and commas between the thousands.
+pub fn locale(number: f64) -> String {
+    const PLACES: usize = 3;
+    let (shortest, exponent) = significant(number, None);
+    let mut digits = [b"0".repeat((-exponent).max(0) as usize), shortest].concat();
+    let kept = exponent.max(0) as usize + 1 + PLACES;
+    digits.resize(kept + 1, b'0');
+    round(&mut digits, kept);
+    let (whole, fraction) = text_of(&digits).split_at(digits.len() - PLACES);
+    let (sign, fraction) = (if number.is_sign_negative() { "-" } else { "" }, fraction.trim_end_matches('0'));
+    [sign, &with_commas(whole), if fraction.is_empty() { "" } else { "." }, fraction].concat()
+}
+
+/// Groups the digits of an integer, which may have a sign.
+pub fn with_commas(integer: &str) -> String {
+    let mut text = String::new();
+    for (index, character) in integer.char_indices() {
+        text.push(character);
+        let left = integer.len() - index - 1;
+        if character != '-' && left > 0 && left.is_multiple_of(3) {
+            text.push(',');
+        }
+    }
+    text
+}
+
 /// Enough for the longest double in binary.
 pub const RADIX_BUFFER: usize = 2 * 1080;
 
@@ -129,11 +155,11 @@ pub fn in_radix(number: f64, radix: u8, buffer: &mut [u8; RADIX_BUFFER]) -> &[u8
         whole /= base;
         prepend(0);
     }
-    let mut rest = whole as u64;
     loop {
-        prepend((rest % u64::from(radix)) as u8);
-        rest /= u64::from(radix);
-        if rest == 0 {
+        let digit = crate::number::remainder(whole, base);
+        prepend(digit as u8);
+        whole = (whole - digit) / base;
+        if whole <= 0.0 {
             break;
         }
     }

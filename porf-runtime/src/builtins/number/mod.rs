@@ -1,6 +1,6 @@
 //! `Number` and its prototype.
 
-mod format;
+pub(super) mod format;
 
 use crate::{Call, Class, Intrinsic, MAX_SAFE_INTEGER, Result, Value, Vm};
 
@@ -65,7 +65,13 @@ pub fn to_string(vm: Vm, call: &Call) -> Result {
 }
 
 pub fn to_locale_string(vm: Vm, call: &Call) -> Result {
-    vm.number_to_string(this_number(vm, call)?).map(Value::from)
+    let text = match this_number(vm, call)? {
+        f64::INFINITY => vm.string("∞"),
+        f64::NEG_INFINITY => vm.string("-∞"),
+        number if number.is_nan() => vm.number_to_string(number),
+        number => vm.string(&format::locale(number)),
+    };
+    text.map(Value::from)
 }
 
 fn digit_count(vm: Vm, count: f64, least: u8) -> Result<usize> {
