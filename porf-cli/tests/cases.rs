@@ -1,10 +1,14 @@
 //! Runs every program in `tests/cases` and `tests/errors`. `docs/testing.md` says how to add one.
 
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::{env, fs};
+use std::process::{Command, Output, Stdio};
+use std::time::{Duration, Instant};
+use std::{env, fs, thread};
 
 use libtest_mimic::{Arguments, Failed, Trial};
+
+const TIME_LIMIT: Duration = Duration::from_secs(180);
 
 const OPTIMISED: (&str, &[&str]) = ("optimised", &["--verify"]);
 const GENERIC: (&str, &[&str]) = ("generic", &["--verify", "--no-optimise"]);
@@ -39,7 +43,7 @@ fn programs(folder: &Path) -> Vec<PathBuf> {
 fn check(path: &Path, flags: &[&str]) -> Result<(), Failed> {
     let mut porf = Command::new(env!("CARGO_BIN_EXE_porf"));
     porf.env("PORF_CACHE_DIR", env!("CARGO_TARGET_TMPDIR")).current_dir(path.parent().unwrap());
-    let output = porf.arg("run").args(flags).arg(path.file_name().unwrap()).output()?;
+    let output = output_in_time(porf.arg("run").args(flags).arg(path.file_name().unwrap()))?;
 
     let [out, err] = ["out", "err"].map(|extension| path.with_extension(extension));
     if env::var_os("BLESS").is_some() && err.exists() {
@@ -53,6 +57,27 @@ fn check(path: &Path, flags: &[&str]) -> Result<(), Failed> {
         return Err(format!("it ended with {}", output.status).into());
     }
     compare("standard output", &output.stdout, &out)
+}
+
+/// Makes an endless loop one failure rather than the end of the run.
+fn output_in_time(command: &mut Command) -> Result<Output, Failed> {
+    fn drain(mut pipe: impl Read + Send + 'static) -> thread::JoinHandle<io::Result<Vec<u8>>> {
+        thread::spawn(move || {
+            let mut bytes = Vec::new();
+            pipe.read_to_end(&mut bytes).map(|_| bytes)
+        })
+    }
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+    let (stdout, stderr) = (drain(child.stdout.take().unwrap()), drain(child.stderr.take().unwrap()));
+    let start = Instant::now();
+    while start.elapsed() < TIME_LIMIT {
+        if let Some(status) = child.try_wait()? {
+            return Ok(Output { status, stdout: stdout.join().unwrap()?, stderr: stderr.join().unwrap()? });
+        }
+        thread::sleep(Duration::from_millis(10));
+    }
+    child.kill().and_then(|()| child.wait())?;
+    Err(format!("it was still running after {TIME_LIMIT:?}").into())
 }
 
 /// A missing file stands for no output.
