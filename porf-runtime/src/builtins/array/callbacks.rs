@@ -15,6 +15,7 @@ struct Visitor {
 }
 
 impl Visitor {
+    #[inline(always)]
     fn new(vm: Vm, call: &Call) -> Result<Self> {
         Ok(Self { subject: Subject::of(vm, call)?, function: vm.require_callable(call.arg(0))?, this: call.arg(1) })
     }
@@ -27,7 +28,7 @@ impl Visitor {
     #[inline(always)]
     fn test(self, vm: Vm, element: Value, index: u64) -> Result<bool> {
         let answer = self.visit(vm, element, index)?;
-        Ok(answer.as_boolean().unwrap_or_else(|| vm.to_boolean(answer)))
+        Ok(answer == Value::TRUE || (answer != Value::FALSE && vm.to_boolean(answer)))
     }
 }
 

@@ -7,12 +7,17 @@ use crate::{Call, DenseArray, Intrinsic, Object, Result, Value, Vm, symbol};
 pub fn slice(vm: Vm, call: &Call) -> Result {
     let subject = Subject::array_like(vm, call.this)?;
     let (start, end) = subject.range(vm, call.arg(0), call.arg(1))?;
+    part(vm, subject, start, end).map(Value::from)
+}
+
+/// An array of the subject's species, with its elements from `start` to `end`.
+pub(super) fn part(vm: Vm, subject: Subject, start: u64, end: u64) -> Result<Object> {
     if let Some(array) = subject.dense(vm).filter(|_| is_usual(vm, subject.object)) {
-        return Ok(vm.array_from(&array.items(vm)[start as usize..end as usize])?.into());
+        return vm.array_from(&array.items(vm)[start as usize..end as usize]);
     }
     let result = species_create(vm, subject.object, end - start)?;
     copy_elements(vm, subject, start, end - start, result, 0)?;
-    set_length(vm, result, end - start).map(|()| result.into())
+    set_length(vm, result, end - start).map(|()| result)
 }
 
 pub fn concat(vm: Vm, call: &Call) -> Result {
@@ -51,7 +56,7 @@ fn is_spreadable(vm: Vm, value: Value) -> Result<bool> {
 }
 
 /// Defines in `target`, from `to` on, those of `count` elements that the source has.
-pub(super) fn copy_elements(vm: Vm, source: Subject, from: u64, count: u64, target: Object, to: u64) -> Result<()> {
+fn copy_elements(vm: Vm, source: Subject, from: u64, count: u64, target: Object, to: u64) -> Result<()> {
     if let Some(source) = source.dense(vm).filter(|source| source.object() != target)
         && let Some(target) = vm.as_dense(target).filter(|target| to <= target.len(vm) as u64)
     {

@@ -1,7 +1,7 @@
 //! The methods that change an array in place.
 
-use super::copy::copy_elements;
-use super::{Subject, require_safe_length, set_length, species_create};
+use super::copy::part;
+use super::{Subject, require_safe_length, set_length};
 use crate::{Call, DenseArray, Object, Result, Value, Vm};
 
 pub fn push(vm: Vm, call: &Call) -> Result {
@@ -53,9 +53,7 @@ pub fn unshift(vm: Vm, call: &Call) -> Result {
 pub fn splice(vm: Vm, call: &Call) -> Result {
     let subject = Subject::array_like(vm, call.this)?;
     let (start, count) = splice_range(vm, subject, call)?;
-    let removed = species_create(vm, subject.object, count)?;
-    copy_elements(vm, subject, start, count, removed, 0)?;
-    set_length(vm, removed, count)?;
+    let removed = part(vm, subject, start, start + count)?;
     replace(vm, subject, start, count, call.rest(2)).map(|()| removed.into())
 }
 

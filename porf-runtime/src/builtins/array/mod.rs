@@ -12,16 +12,17 @@ mod subject;
 
 pub(crate) use self::subject::Subject;
 use crate::{
-    ArrayIteration, Call, Class, Intrinsic, IteratorRecord, MAX_SAFE_INTEGER, Object, Result, Value, Vm, atom, symbol,
+    ArrayIteration, Call, Class, Intrinsic, IteratorRecord, MAX_SAFE_INTEGER, Object, Prototype, Result, Value, Vm,
+    atom, symbol,
 };
 
 pub fn construct(vm: Vm, call: &Call) -> Result {
     let prototype = vm.prototype_for(call, Intrinsic::ArrayPrototype)?;
     if let Some(length) = call.arg(0).as_number().filter(|_| call.args.len() == 1) {
         let length = if f64::from(length as u32) == length { length as u64 } else { u64::MAX };
-        return Ok(vm.array_create(length, prototype)?.into());
+        return create(vm, length, prototype).map(Value::from);
     }
-    let array = vm.as_list(vm.array_create(0, prototype)?.into());
+    let array = vm.as_list(create(vm, 0, prototype)?.into());
     array.extend(vm, call.args).map(|()| array.into())
 }
 
@@ -99,10 +100,19 @@ impl Mapping {
     }
 }
 
+/// ArrayCreate, with a short way for an array that is too small to be sparse.
+fn create(vm: Vm, length: u64, prototype: Prototype) -> Result<Object> {
+    if length > 1024 || prototype != Intrinsic::ArrayPrototype.into() {
+        return vm.array_create(length, prototype);
+    }
+    let array = vm.new_array(length as usize)?;
+    array.resize(vm, length as usize).map(|()| array.object())
+}
+
 /// What `constructor` makes, or a plain array if it is no constructor.
 fn create_as(vm: Vm, constructor: Value, length: Option<u64>) -> Result<Object> {
     if vm.is_intrinsic(constructor, Intrinsic::Array) || !constructor.is_constructor(vm) {
-        return vm.array_create(length.unwrap_or(0), Intrinsic::ArrayPrototype);
+        return create(vm, length.unwrap_or(0), Intrinsic::ArrayPrototype.into());
     }
     vm.construct(constructor, length.map(Value::from).as_slice())
 }
@@ -118,7 +128,7 @@ fn is_usual(vm: Vm, object: Object) -> bool {
 /// ArraySpeciesCreate.
 fn species_create(vm: Vm, original: Object, length: u64) -> Result<Object> {
     if is_usual(vm, original) || !vm.is_array(original.into())? {
-        return if length == 0 { Ok(vm.new_array(0)?.object()) } else { create_as(vm, Value::UNDEFINED, Some(length)) };
+        return create(vm, length, Intrinsic::ArrayPrototype.into());
     }
     let mut constructor = vm.get(original, atom::constructor)?;
     // A program that cannot reach `Array` has not linked its `Symbol.species`.

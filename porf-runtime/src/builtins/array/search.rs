@@ -6,7 +6,7 @@ use porf_abi::builtins::array::{BACKWARDS, INDEX};
 
 use super::Subject;
 use crate::builtins::typed_array;
-use crate::{Call, Result, Value, Vm};
+use crate::{Call, Result, Value, View, Vm};
 
 pub fn at(vm: Vm, call: &Call) -> Result {
     let subject = Subject::of(vm, call)?;
@@ -64,13 +64,22 @@ fn find_slowly(vm: Vm, subject: Subject, start: u64, end: u64, wanted: Value, va
     Ok(None)
 }
 
+/// Most texts of one length differ at an end, which is quicker to see than to compare them.
+#[inline]
+fn is_same_text(left: View, right: View) -> bool {
+    let last = left.len().saturating_sub(1);
+    left.get(0) == right.get(0) && left.get(last) == right.get(last) && left == right
+}
+
 /// The first or last item that is strictly equal to `wanted`.
 fn position(vm: Vm, items: &[Value], wanted: Value, backwards: bool) -> Result<Option<usize>> {
     if wanted.is_string() || wanted.is_bigint() {
         for step in 0..items.len() {
             let index = if backwards { items.len() - 1 - step } else { step };
             let equal = match items[index].as_string().zip(wanted.as_string()) {
-                Some((item, wanted)) => vm.strings_equal(item, wanted)?,
+                Some((item, wanted)) => {
+                    item.len(vm) == wanted.len(vm) && is_same_text(vm.view(item)?, vm.view(wanted)?)
+                }
                 None => wanted.is_bigint() && vm.strict_equals(items[index], wanted)?,
             };
             if equal {

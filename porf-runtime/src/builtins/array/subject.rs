@@ -18,6 +18,7 @@ pub(crate) struct Subject {
 
 impl Subject {
     /// The receiver of a method whose variant may have [`TYPED`].
+    #[inline]
     pub fn of(vm: Vm, call: &Call) -> Result<Self> {
         if call.variant(vm) & TYPED == 0 {
             return Self::array_like(vm, call.this);
@@ -30,7 +31,16 @@ impl Subject {
     }
 
     /// ToObject and LengthOfArrayLike.
+    #[inline]
     pub fn array_like(vm: Vm, value: Value) -> Result<Self> {
+        match value.of_class(vm, Class::Array) {
+            Some(object) => Ok(Self { object, length: object.array_length(vm).into(), typed: None }),
+            None => Self::other(vm, value),
+        }
+    }
+
+    #[inline(never)]
+    fn other(vm: Vm, value: Value) -> Result<Self> {
         let object = vm.to_object(value)?;
         Ok(Self { object, length: vm.length_of(object)?, typed: None })
     }

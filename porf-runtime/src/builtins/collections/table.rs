@@ -127,6 +127,15 @@ pub fn canonical(key: Value) -> Value {
 }
 
 #[inline(always)]
+fn have_same_contents(vm: Vm, key: Value, other: Value) -> Result<bool> {
+    match (key.as_string(), other.as_string()) {
+        (Some(key), Some(other)) => Ok(key.flat_view(vm) == other.flat_view(vm)),
+        _ => Ok(key.is_bigint() && vm.strict_equals(key, other)?),
+    }
+}
+
+/// It flattens a string.
+#[inline(always)]
 fn hash(vm: Vm, key: Value, secret: u64) -> Result<u32> {
     let bits = match key.as_string() {
         _ if secret != 0 || key.is_bigint() => hash_contents(vm, key, secret)?,
@@ -201,7 +210,7 @@ impl Table {
                 } else if contents ^ hash <= mask {
                     let position = (contents & mask) - FIRST_ENTRY;
                     let other = storage.entry(vm, position).key;
-                    if other == key || (key.is_cell() && vm.strict_equals(key, other)?) {
+                    if other == key || have_same_contents(vm, key, other)? {
                         return Ok(Found { storage, hash, slot, position: Some(position) });
                     }
                 }
@@ -302,6 +311,7 @@ impl Table {
     }
 
     /// Gives the entry after the cursor, and moves the cursor past it.
+    #[inline]
     pub fn next(self, vm: Vm, cursor: &mut Cursor) -> Option<Entry> {
         let storage = self.storage(vm);
         let entries = storage.entries(vm);

@@ -101,15 +101,25 @@ pub fn position(
     if !vm.strict_equals(vm.element_value(kind, bits)?, wanted)? {
         return Ok(None);
     }
-    let sign = 1 << (8 * kind.size() - 1);
-    let mask = (sign - 1) | if is_float(kind) && wanted.as_number() == Some(0.0) { 0 } else { sign };
+    let is_zero = is_float(kind) && wanted.as_number() == Some(0.0);
+    let other = if is_zero { bits ^ 1 << (8 * kind.size() - 1) } else { bits };
     let size = size(vm, array);
     let bytes = bytes(vm, array).get(start * size..end.min(array.len(vm)) * size).unwrap_or_default();
-    let found = for_size!(kind, N => {
-        let (mut items, matches) = (bytes.as_chunks::<N>().0.iter(), |&item: &[u8; N]| (widen(item) ^ bits) & mask == 0);
-        if backwards { items.rposition(matches) } else { items.position(matches) }
-    });
+    let found = for_size!(kind, N => scan(bytes.as_chunks::<N>().0, [element(bits), element(other)], backwards));
     Ok(found.map(|offset| start + offset))
+}
+
+/// It tests whole blocks without a branch, which compilers turn into vector code, and then looks within the right one.
+fn scan<const N: usize>(items: &[[u8; N]], [one, other]: [[u8; N]; 2], backwards: bool) -> Option<usize> {
+    let matches = |&item: &[u8; N]| (item == one) | (item == other);
+    let has_match = |block: &[[u8; N]; BATCH]| block.iter().fold(false, |found, item| found | matches(item));
+    if backwards {
+        let skipped = items.as_rchunks().1.iter().rev().take_while(|block| !has_match(block)).count() * BATCH;
+        items[..items.len() - skipped].iter().rposition(matches)
+    } else {
+        let skipped = items.as_chunks().0.iter().take_while(|block| !has_match(block)).count() * BATCH;
+        Some(skipped + items[skipped..].iter().position(matches)?)
+    }
 }
 
 pub fn require_same_content(vm: Vm, left: TypedArray, right: TypedArray) -> Result<()> {
