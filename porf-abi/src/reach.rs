@@ -81,7 +81,8 @@ pub fn reach(uses: &Uses) -> Reach {
 
 fn needs_of(function: RuntimeFn) -> Needs {
     use RuntimeFn as F;
-    let makes = |objects| Needs { objects, ..Needs::IMPLICIT };
+    const REQUESTS: &[&str] = &["next", "return", "throw"];
+    let needs = |names, objects| Needs { names, objects, ..Needs::NOTHING };
     let looks_up = |names| Needs { names, ..Needs::NOTHING };
     match function {
         F::InstanceOf => looks_up(&["@@hasInstance"]),
@@ -91,12 +92,17 @@ fn needs_of(function: RuntimeFn) -> Needs {
         F::IteratorMethod | F::IteratorOpen | F::IteratorNextMethod | F::IteratorStep | F::IteratorSkip => iteration(),
         F::IteratorRest | F::IteratorClose | F::IteratorAbort | F::AppendSpread | F::NewArguments => iteration(),
         F::GetIterator => iteration(),
-        F::GetAsyncIterator => makes(&[ArrayIteratorPrototype, AsyncFromSyncIteratorPrototype]),
-        F::CreateGenerator => Needs { objects: &[GeneratorFunctionPrototype], ..Needs::NOTHING },
-        F::CreateAsyncGenerator => makes(&[AsyncGeneratorFunctionPrototype, PromisePrototype]),
-        F::NewPromise | F::ResolvePromise | F::RejectPromise | F::Await => makes(&[AsyncFunctionPrototype, Promise]),
+        F::GetAsyncIterator => needs(
+            &["@@asyncIterator", "@@iterator", "next", "return"],
+            &[ArrayIteratorPrototype, AsyncFromSyncIteratorPrototype],
+        ),
+        F::CreateGenerator => needs(REQUESTS, &[GeneratorFunctionPrototype]),
+        F::CreateAsyncGenerator => needs(REQUESTS, &[AsyncGeneratorFunctionPrototype]),
+        F::NewPromise | F::ResolvePromise | F::RejectPromise | F::Await => {
+            needs(&[], &[AsyncFunctionPrototype, Promise])
+        }
         F::AddResource => looks_up(&["@@dispose", "@@asyncDispose"]),
-        F::EvaluateModule | F::ImportModule => makes(&[Promise]),
+        F::EvaluateModule | F::ImportModule => needs(&[], &[Promise]),
         // The rest convert values, and look up the keys that they are given.
         _ => Needs::NOTHING,
     }
@@ -145,9 +151,11 @@ impl Search<'_> {
             Kind::Hook(_) => self.is_named(owner),
             // A free variable reaches a global without the global object.
             _ if !self.objects.contains(&owner) => owner == Global && self.program_names.contains(name),
-            Kind::Constructor(_) | Kind::Computed(_) => true,
+            Kind::Constructor(_) => true,
             // Copying an object calls these.
             Kind::Getter(_) if listed.property.attributes & ENUMERABLE != 0 => true,
+            // Conversions only read.
+            Kind::Setter(_) if !self.implicit => self.all_names || self.program_names.contains(name),
             _ if self.all_names || self.program_names.contains(name) || self.names.contains(name) => true,
             _ => match name.strip_prefix("@@") {
                 Some(symbol) => self.implicit || self.symbols.contains(symbol),

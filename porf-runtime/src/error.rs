@@ -25,6 +25,7 @@ impl Vm {
         result.map_err(|Throw| self.take_exception())
     }
 
+    #[inline(never)]
     pub fn new_error(self, prototype: impl Into<Prototype>, message: Option<JsString>) -> Result<Object> {
         let error = self.new_instance(Class::Error, prototype, &[Value::UNDEFINED])?;
         if let Some(message) = message {
@@ -35,6 +36,7 @@ impl Vm {
 
     /// Throws a new error of this constructor. Each `{}` in the template shows the next value, without running JS.
     #[cold]
+    #[inline(never)]
     pub fn error(self, constructor: Intrinsic, template: &str, values: &[Value]) -> Throw {
         let make = || {
             self.new_error(
@@ -59,6 +61,7 @@ impl Vm {
     }
 
     /// A few words for a value in a message. It runs no JS.
+    #[inline(never)]
     pub fn describe(self, value: Value) -> Result<JsString> {
         const MAX_QUOTED: usize = 200;
         match value.unbox() {
@@ -79,6 +82,7 @@ impl Vm {
     }
 
     #[cold]
+    #[inline(never)]
     pub fn type_error(self, message: &str) -> Throw {
         self.error(Intrinsic::TypeError, message, &[])
     }
@@ -112,6 +116,7 @@ impl Vm {
 
     /// A RangeError, made from memory that is kept for it; once that is gone too, a string.
     #[cold]
+    #[inline(never)]
     pub fn out_of_memory(self) -> Throw {
         if core::mem::replace(&mut self.state().heap.overdraft, Overdraft::Throwing) == Overdraft::Throwing {
             return self.throw(atom::out_of_memory);

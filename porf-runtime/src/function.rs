@@ -4,7 +4,7 @@ use porf_abi::call::NATIVE_CODE;
 use porf_abi::layout::{function, function_info as info};
 
 use crate::object::{Layout, flag};
-use crate::{Call, Class, Integrity, Intrinsic, JsString, Key, Object, Result, Root, Value, Vm, atom, attribute};
+use crate::{Call, Class, Intrinsic, JsString, Key, Object, Result, Root, Value, Vm, atom, attribute};
 
 /// A built-in function.
 pub type NativeFn = fn(Vm, &Call) -> Result;
@@ -84,6 +84,7 @@ impl Vm {
         self.new_native(NativeSpec { run, name, length, variant: 0 }, captures)
     }
 
+    #[inline(never)]
     pub(crate) fn new_native(self, spec: NativeSpec, captures: &[Value]) -> Result<Object> {
         let shape = self.root_shape(LAZY, Intrinsic::FunctionPrototype.into())?;
         let function = self.allocate_object(shape, CAPTURES + 8 * captures.len() as u32)?;
@@ -147,6 +148,7 @@ impl Vm {
     }
 
     /// The name that SetFunctionName gives. `prefix` is empty or ends with a space.
+    #[inline(never)]
     pub fn function_name(self, key: Key, prefix: &str) -> Result<JsString> {
         let name = match key.as_symbol() {
             None => self.to_string(key.into())?,
@@ -170,16 +172,19 @@ impl Vm {
             return Ok(function);
         }
         let function = self.new_function(restricted, JsString::EMPTY, 0, &[])?;
-        self.set_integrity(function, Integrity::Frozen)?;
+        let fixed = Layout { flags: flag::NOT_EXTENSIBLE, ..LAZY };
+        function.set_shape(self, self.root_shape(fixed, Intrinsic::FunctionPrototype.into())?);
+        self.add_property(function, atom::length, Value::int(0), 0)?;
+        self.add_property(function, atom::name, JsString::EMPTY.into(), 0)?;
         self.set_root(Root::ThrowTypeError, function);
         Ok(function)
     }
 }
 
-/// Old code reads the `caller` and `arguments` of sloppy functions, so for those it gives `null`.
+/// Old code reads the `caller` and `arguments` of sloppy functions, so for those it gives `undefined`.
 fn restricted(vm: Vm, call: &Call) -> Result {
     match call.this.as_object().and_then(|function| function.compiled_flags(vm)) {
-        Some(info::CONSTRUCTOR) if call.args.is_empty() => Ok(Value::NULL),
+        Some(info::CONSTRUCTOR) if call.args.is_empty() => Ok(Value::UNDEFINED),
         _ => {
             Err(vm
                 .type_error("'caller', 'callee' and 'arguments' cannot be used on strict functions or their arguments"))

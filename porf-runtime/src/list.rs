@@ -46,6 +46,7 @@ impl Values {
 
 impl Vm {
     /// Each item is the number 0.
+    #[inline(never)]
     pub fn new_values(self, count: usize) -> Result<Values> {
         if count > MAX_COUNT {
             return Err(self.out_of_memory());
@@ -56,6 +57,7 @@ impl Vm {
     }
 
     /// A record with these items.
+    #[inline(never)]
     pub fn values_from(self, items: &[Value]) -> Result<Values> {
         let values = self.new_values(items.len())?;
         values.items_mut(self).copy_from_slice(items);

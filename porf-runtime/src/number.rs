@@ -147,6 +147,7 @@ fn number_text(number: f64, buffer: &mut [u8; 32]) -> &[u8] {
 }
 
 impl Vm {
+    #[inline(never)]
     pub fn number_to_string(self, number: f64) -> Result<JsString> {
         with_number_text(number, |text| self.latin1(text))
     }

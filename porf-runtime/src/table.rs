@@ -74,6 +74,7 @@ impl AddressTable {
         self.count -= 1;
     }
 
+    #[inline(never)]
     pub fn retain(&mut self, keep: &mut dyn FnMut(u32) -> bool) {
         self.rebuild((2 * self.count + 1).next_power_of_two(), keep);
     }

@@ -35,6 +35,7 @@ const FREE: Block =
     Block { marks: [0; MARK_WORDS], used_as: Use::Free, cell_size: 0, next: 0, young: false, dirty: false };
 
 impl Block {
+    #[inline(never)]
     pub fn marked_cells(&self) -> u32 {
         self.marks.iter().map(|word| word.count_ones()).sum()
     }
@@ -104,6 +105,7 @@ impl Blocks {
     }
 
     /// The live cell, if any, that an arbitrary address points into.
+    #[inline(never)]
     pub fn find_cell(&mut self, vm: Vm, address: u32) -> Option<u32> {
         let offset = address % BLOCK_SIZE;
         let block = self.containing(address)?;
@@ -162,6 +164,7 @@ impl Blocks {
         first.min(self.all.len() as u32)
     }
 
+    #[inline(never)]
     pub fn release(&mut self, first: u32, count: u32) {
         for index in first..first + count {
             self.get(index).used_as = Use::Free;

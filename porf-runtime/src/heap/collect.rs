@@ -76,6 +76,7 @@ impl Vm {
         }
     }
 
+    #[inline(never)]
     fn trace_roots(self, tracer: &mut Tracer) {
         tracer.values(self.static_variables());
         tracer.values(self.slice(memory::ARGUMENTS, self.state().rooted_arguments));

@@ -168,6 +168,7 @@ impl Vm {
     }
 
     /// Makes a cell of at least `size` bytes, which is not 0, all zero but for its kind.
+    #[inline(never)]
     pub(crate) fn allocate(self, kind: u8, size: u32) -> Result<u32> {
         let size = size.next_multiple_of(GRANULE);
         let bumped = if size <= MAX_SMALL { self.bump(ALLOCATORS + size / 2 - 8, size) } else { None };
@@ -262,6 +263,7 @@ impl Vm {
         Some(address)
     }
 
+    #[inline(never)]
     fn take_blocks(self, count: u32, used_as: Use, cell_size: u32) -> Option<u32> {
         let host = self.host();
         let heap = self.heap();

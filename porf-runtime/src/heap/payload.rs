@@ -144,6 +144,7 @@ impl Vm {
         core::mem::take(&mut self.heap().payloads).into_iter().for_each(|cell| self.drop_payload(cell));
     }
 
+    #[inline(never)]
     fn drop_payload(self, cell: u32) {
         self.heap().external -= self.load::<usize>(cell + CHARGED);
         // SAFETY: the cell is dead and leaves the list, so its contents are dropped once.

@@ -325,6 +325,7 @@ impl Vm {
         }
     }
 
+    #[inline(never)]
     fn invalidate(self, bucket: usize) {
         let bucket = &mut self.state().caches.buckets[bucket];
         bucket.epoch = bucket.epoch.wrapping_add(1);
@@ -340,6 +341,7 @@ impl Vm {
         }
     }
 
+    #[inline(never)]
     pub(crate) fn clear_caches(self) {
         let sites: u32 = self.load(program::CACHES);
         // Pages that were never written stay that way.

@@ -108,6 +108,7 @@ impl Table {
 
 impl Vm {
     /// Makes the object a dictionary, with a shape that has none of the flags `cached` and so may be changed.
+    #[inline(never)]
     pub(super) fn own_shape(self, object: Object, cached: u16) -> Result<Shape> {
         let old = *object.shape(self);
         let table = if !old.has(flag::DICTIONARY) {
@@ -132,6 +133,7 @@ impl Vm {
     }
 
     /// Makes the object a dictionary with room for `more` properties, which can then be added without allocating.
+    #[inline(never)]
     pub(super) fn reserve_entries(self, object: Object, more: u32) -> Result<()> {
         let shape = *self.own_shape(object, flag::INHERITED_CACHED)?.data(self);
         let table = Table::of(&shape);
@@ -162,6 +164,7 @@ impl Vm {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn add_entry(self, object: Object, key: Key, value: Value, attributes: u8) -> Result<()> {
         self.reserve_entries(object, 1)?;
         let slot = object.shape(self).count;

@@ -52,6 +52,7 @@ fn entries_of(intrinsic: Intrinsic) -> Range<usize> {
 }
 
 impl Entry {
+    #[inline(never)]
     fn key(&self, vm: Vm) -> Result<Key> {
         match self.name_length {
             SYMBOL => Ok(Symbol::well_known(self.name.into()).into()),
@@ -59,6 +60,7 @@ impl Entry {
         }
     }
 
+    #[inline(never)]
     fn is_named(&self, vm: Vm, key: Key) -> bool {
         match self.name_length {
             SYMBOL => key == Symbol::well_known(self.name.into()).into(),
@@ -70,6 +72,7 @@ impl Entry {
         !matches!(self.kind, Kind::Constructor | Kind::Setter | Kind::Hook)
     }
 
+    #[inline(never)]
     fn native(&self, vm: Vm) -> NativeFn {
         vm.state().program.native(self.operand).unwrap_or(unlinked)
     }
@@ -160,7 +163,11 @@ impl Vm {
             Kind::Symbol => Ok(Symbol::well_known(entry.operand.into()).into()),
             Kind::Number => Ok(Value::from_bits(NUMBERS[usize::from(entry.operand)])),
             Kind::Text => Ok(self.intern_view(text(entry.operand, entry.length))?.into()),
-            Kind::Computed => entry.native(self)(self, &Call::bare()),
+            Kind::Computed => match self.state().program.native(entry.operand) {
+                Some(compute) => compute(self, &Call::bare()),
+                // The program can learn that the property exists, but cannot read it.
+                None => Ok(Value::UNDEFINED),
+            },
             Kind::Restricted => Ok(self.values_from(&[self.throw_type_error()?.into(); 2])?.into()),
             Kind::Method | Kind::Getter => self.original_function(index),
             _ => Ok(Value::UNDEFINED),

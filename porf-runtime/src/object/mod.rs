@@ -198,6 +198,7 @@ impl Vm {
         self.create(Layout::with_fields(class, fields.len()), prototype.into(), fields)
     }
 
+    #[inline(never)]
     pub(crate) fn create(self, layout: Layout, prototype: Prototype, fields: &[Value]) -> Result<Object> {
         let shape = self.root_shape(layout, prototype)?;
         let object = self.allocate_object(shape, u32::from(layout.slots) + 8 * u32::from(layout.capacity))?;

@@ -131,10 +131,16 @@ impl Vm {
 
     /// Adds a property that the object lacks, whether or not it is extensible: the quick way to fill a new object.
     /// `attributes` are those of [`attribute`].
+    #[inline(always)]
     pub fn add_property(self, object: Object, key: Key, value: Value, attributes: u8) -> Result<()> {
-        if let Some(index) = key.as_index() {
-            return self.add_element(object, index, value, attributes);
+        match key.as_index() {
+            Some(index) => self.add_element(object, index, value, attributes),
+            None => self.add_named(object, key, value, attributes),
         }
+    }
+
+    #[inline(never)]
+    fn add_named(self, object: Object, key: Key, value: Value, attributes: u8) -> Result<()> {
         self.materialize(object)?;
         let shape = object.shape_id(self);
         if !shape.data(self).has(flag::DICTIONARY)

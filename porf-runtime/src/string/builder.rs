@@ -81,6 +81,7 @@ impl StringBuilder {
         text.chars().try_for_each(|character| self.push_code_point(character.into()))
     }
 
+    #[inline(never)]
     pub fn push_view(&mut self, view: View) -> Result<()> {
         self.reserve(view.len(), !self.wide && !view.fits_narrow())?;
         self.buffer.fill(self.vm, self.length, view);

@@ -73,6 +73,7 @@ impl JsString {
     }
 
     /// Overwrites code units of a string that is being made. If it is narrow, `source` must fit.
+    #[inline(never)]
     fn fill(self, vm: Vm, start: usize, source: View) {
         let (data, start, count) = (self.data(vm), start as u32, source.len() as u32);
         match (self.is_wide(vm), source) {
@@ -95,6 +96,7 @@ impl Vm {
         if length > MAX_LENGTH as usize { Err(self.range_error("Invalid string length")) } else { Ok(()) }
     }
 
+    #[inline(never)]
     fn new_flat(self, length: usize, wide: bool) -> Result<JsString> {
         self.check_string_length(length)?;
         let cell = self.allocate(cell::KIND_STRING, INLINE + ((length as u32) << u32::from(wide)))?;
@@ -121,6 +123,7 @@ impl Vm {
         self.new_flat(length, true).map(|string| (string, self.slice(string.data(self), length as u32)))
     }
 
+    #[inline(never)]
     pub fn string(self, text: &str) -> Result<JsString> {
         if text.is_ascii() {
             return self.latin1(text.as_bytes());
@@ -130,11 +133,13 @@ impl Vm {
         builder.finish()
     }
 
+    #[inline(never)]
     pub fn latin1(self, units: &[u8]) -> Result<JsString> {
         self.string_from(View::Narrow(units))
     }
 
     /// Copies the code units, into a narrow string if they fit.
+    #[inline(never)]
     pub fn string_from(self, view: View) -> Result<JsString> {
         match (view.len(), view.get(0)) {
             (0, _) => Ok(JsString::EMPTY),
@@ -158,6 +163,7 @@ impl Vm {
     }
 
     /// The range must lie within the string. It takes constant time, once the string is flat.
+    #[inline(never)]
     pub fn substring(self, string: JsString, start: usize, end: usize) -> Result<JsString> {
         if end - start == string.len(self) {
             return Ok(string);

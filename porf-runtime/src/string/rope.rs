@@ -12,6 +12,7 @@ use crate::{JsString, Result, Vm};
 const BUFFER: u16 = 8;
 
 impl Vm {
+    #[inline(never)]
     pub fn concat(self, left: JsString, right: JsString) -> Result<JsString> {
         let (split, length) = (left.len(self), left.len(self) + right.len(self));
         if split == 0 || split == length {

@@ -57,6 +57,7 @@ impl<'a> View<'a> {
         })
     }
 
+    #[inline(never)]
     pub fn fits_narrow(self) -> bool {
         match self {
             Self::Narrow(_) => true,
@@ -76,6 +77,7 @@ impl<'a> View<'a> {
         }
     }
 
+    #[inline(never)]
     pub fn trim_start(self) -> Self {
         self.slice(self.units().take_while(|&unit| is_whitespace(unit)).count()..self.len())
     }
