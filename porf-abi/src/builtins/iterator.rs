@@ -8,6 +8,15 @@ pub const fn next(prototype: Intrinsic) -> Property {
     method("next", 0, "iterator::next").variant(next_variant(prototype)).leaf()
 }
 
+/// A method that steps and closes its receiver.
+const fn consumer(name: &'static str, length: u8, path: &'static str) -> Property {
+    method(name, length, path).leaf().looks_up(&["next", "return"])
+}
+
+const fn adapter(name: &'static str, path: &'static str) -> Property {
+    consumer(name, 1, path).makes(&[IteratorHelperPrototype])
+}
+
 pub const TABLE: Table = &[
     (
         Iterator,
@@ -24,20 +33,20 @@ pub const TABLE: Table = &[
         &[
             getter("constructor", "iterator::get_constructor").leaf().makes(&[Iterator]),
             setter("constructor", "iterator::set_constructor").leaf(),
-            method("reduce", 1, "iterator::consumers::reduce"),
-            method("toArray", 0, "iterator::consumers::to_array"),
-            method("forEach", 1, "iterator::consumers::for_each"),
-            method("some", 1, "iterator::consumers::some"),
-            method("every", 1, "iterator::consumers::every"),
-            method("find", 1, "iterator::consumers::find"),
-            method("includes", 1, "iterator::consumers::includes"),
-            method("map", 1, "iterator::adapters::map"),
-            method("filter", 1, "iterator::adapters::filter"),
-            method("take", 1, "iterator::adapters::take"),
-            method("drop", 1, "iterator::adapters::drop"),
-            method("flatMap", 1, "iterator::adapters::flat_map"),
-            method("chunks", 1, "iterator::adapters::chunks"),
-            method("windows", 1, "iterator::adapters::windows"),
+            consumer("reduce", 1, "iterator::consumers::reduce"),
+            consumer("toArray", 0, "iterator::consumers::to_array"),
+            consumer("forEach", 1, "iterator::consumers::for_each"),
+            consumer("some", 1, "iterator::consumers::some"),
+            consumer("every", 1, "iterator::consumers::every"),
+            consumer("find", 1, "iterator::consumers::find"),
+            consumer("includes", 1, "iterator::consumers::includes"),
+            adapter("map", "iterator::adapters::map"),
+            adapter("filter", "iterator::adapters::filter"),
+            adapter("take", "iterator::adapters::take"),
+            adapter("drop", "iterator::adapters::drop"),
+            adapter("flatMap", "iterator::adapters::flat_map").looks_up(&["@@iterator", "next", "return"]),
+            adapter("chunks", "iterator::adapters::chunks"),
+            adapter("windows", "iterator::adapters::windows"),
             method("@@iterator", 0, "function::return_this").leaf(),
             method("@@dispose", 0, "iterator::dispose").leaf().looks_up(&["return"]),
             getter("@@toStringTag", "iterator::get_tag").leaf(),
@@ -47,10 +56,10 @@ pub const TABLE: Table = &[
     (ArrayIteratorPrototype, &[next(ArrayIteratorPrototype), tag("Array Iterator")]),
     (
         IteratorHelperPrototype,
-        &[next(IteratorHelperPrototype), method("return", 0, "iterator::helper::close"), tag("Iterator Helper")],
+        &[next(IteratorHelperPrototype), consumer("return", 0, "iterator::helper::close"), tag("Iterator Helper")],
     ),
     (
         WrapForValidIteratorPrototype,
-        &[method("next", 0, "iterator::wrapped_next"), method("return", 0, "iterator::wrapped_return")],
+        &[consumer("next", 0, "iterator::wrapped_next"), consumer("return", 0, "iterator::wrapped_return")],
     ),
 ];

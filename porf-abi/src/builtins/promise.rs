@@ -4,8 +4,19 @@ use super::property::*;
 use crate::functions::language::code;
 use crate::intrinsics::Intrinsic::{self, *};
 
+/// What resolving a promise looks up. Whatever reaches `Promise` links its constructor, and so these.
+const RESOLUTION: &[&str] = &["then", "@@species"];
+
+/// A function that makes or resolves promises.
+const fn promising(name: &'static str, length: u8, path: &'static str) -> Property {
+    method(name, length, path).leaf().looks_up(RESOLUTION).makes(&[Promise])
+}
+
 const fn combinator(name: &'static str, variant: u8) -> Property {
-    method(name, 1, "promise::combinators::combine").variant(variant)
+    promising(name, 1, "promise::combinators::combine")
+        .variant(variant)
+        .looks_up(&["resolve", "then", "@@iterator", "next", "return"])
+        .makes(&[Promise, ArrayIteratorPrototype])
 }
 
 const fn dynamic(name: &'static str, code: i32) -> Property {
@@ -22,31 +33,31 @@ const fn request(name: &'static str, path: &'static str, variant: u8) -> Propert
 }
 
 const fn async_request(name: &'static str, path: &'static str, variant: u8) -> Property {
-    method(name, 1, path).variant(variant).makes(&[PromisePrototype])
+    promising(name, 1, path).variant(variant)
 }
 
 pub const TABLE: Table = &[
     (
         Promise,
         &[
-            constructor("Promise", 1, "promise::methods::construct"),
+            constructor("Promise", 1, "promise::methods::construct").leaf().looks_up(RESOLUTION),
             combinator("all", 0),
             combinator("allSettled", 1),
             combinator("any", 2),
             combinator("race", 3),
-            method("resolve", 1, "promise::methods::resolve"),
-            method("reject", 1, "promise::methods::reject"),
-            method("try", 1, "promise::methods::attempt"),
-            method("withResolvers", 0, "promise::methods::with_resolvers"),
+            promising("resolve", 1, "promise::methods::resolve"),
+            promising("reject", 1, "promise::methods::reject"),
+            promising("try", 1, "promise::methods::attempt"),
+            promising("withResolvers", 0, "promise::methods::with_resolvers"),
             species(),
         ],
     ),
     (
         PromisePrototype,
         &[
-            method("then", 2, "promise::methods::then").makes(&[Promise]),
-            method("catch", 1, "promise::methods::catch").makes(&[Promise]),
-            method("finally", 1, "promise::methods::finally").makes(&[Promise]),
+            promising("then", 2, "promise::methods::then"),
+            promising("catch", 1, "promise::methods::catch"),
+            promising("finally", 1, "promise::methods::finally"),
             tag("Promise"),
         ],
     ),
@@ -90,7 +101,7 @@ pub const TABLE: Table = &[
         AsyncIteratorPrototype,
         &[
             method("@@asyncIterator", 0, "function::return_this").leaf(),
-            method("@@asyncDispose", 0, "async_generator::dispose").makes(&[PromisePrototype]),
+            promising("@@asyncDispose", 0, "async_generator::dispose").looks_up(&["return", "then"]),
         ],
     ),
     (
@@ -120,7 +131,7 @@ pub const TABLE: Table = &[
         AsyncDisposableStackPrototype,
         &[
             method("use", 1, "disposable::use_resource").variant(1),
-            method("disposeAsync", 0, "disposable::dispose_async").variant(1).makes(&[PromisePrototype]),
+            promising("disposeAsync", 0, "disposable::dispose_async").variant(1),
             getter("disposed", "disposable::disposed").variant(1),
             method("adopt", 2, "disposable::adopt").variant(1),
             method("defer", 1, "disposable::defer").variant(1),
