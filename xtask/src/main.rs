@@ -4,16 +4,19 @@ mod bench;
 mod shell;
 mod test;
 
-use anyhow::{Result, bail};
+use std::process::ExitCode;
+
+use anyhow::anyhow;
 
 const USAGE: &str = "usage: cargo xtask test [STEP...]
        cargo xtask bench [numeric|dynamic|calls] [NAME...]";
 
-fn main() -> Result<()> {
+fn main() -> ExitCode {
     let arguments: Vec<_> = std::env::args().skip(1).collect();
-    match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+    let result = match &arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["test", steps @ ..] => test::run(steps),
         ["bench", selection @ ..] => bench::run(selection),
-        _ => bail!(USAGE),
-    }
+        _ => Err(anyhow!(USAGE)),
+    };
+    result.inspect_err(|error| eprintln!("{error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
