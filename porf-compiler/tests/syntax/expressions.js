@@ -46,3 +46,6 @@ new import("a").b;
 //// script
 /a/uv;
 //~ 1:1 a regular expression cannot have both the `u` and the `v` flag
+//// script
+im\u0070ort("a");
+//~ 1:1 a keyword cannot be written with escapes

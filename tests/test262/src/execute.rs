@@ -6,7 +6,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::thread;
 
 use porf_runtime::builtins::promise::{self, State};
-use porf_runtime::{ALL_FUNCTIONS, ALL_NATIVES, ErrorReport, Instance, Link, Program, Value, Vm};
+use porf_runtime::{ALL_FUNCTIONS, ALL_NATIVES, ErrorReport, Instance, Link, Program, Value, Vm, atom};
 
 use crate::batch::Run;
 use crate::compile::{Built, SYMBOL_PREFIX};
@@ -75,8 +75,15 @@ impl Library {
         let vm = instance.vm();
         // SAFETY: this is the running thread's stack, and no other thread knows the instance.
         unsafe { vm.enter(porf_host::stack().expect("the thread's stack is unknown")) };
-        run_entries(vm, run, entries).map_err(|_| vm.describe_error(vm.take_exception()))
+        run_entries(vm, run, entries).map_err(|_| describe(vm, vm.take_exception()))
     }
+}
+
+/// Tests name an error by its constructor, and the harness's own errors have no `name`.
+fn describe(vm: Vm, thrown: Value) -> ErrorReport {
+    let name = || vm.view(vm.to_string(vm.get(vm.get(thrown, atom::constructor)?, atom::name)?)?);
+    let name = vm.catch(name()).ok().filter(|_| thrown.is_object()).map(|name| name.to_utf8_lossy());
+    ErrorReport { name: name.unwrap_or_default(), ..vm.describe_error(thrown) }
 }
 
 fn run_entries(vm: Vm, run: Run, entries: &[u32]) -> porf_runtime::Result<()> {

@@ -19,6 +19,7 @@ const TESTS: &[(&str, &str, &str)] = &[
         "import { no } from './one_FIXTURE.js'",
     ),
     ("PASS-runtime", "negative:\n  phase: runtime\n  type: TypeError", "null.a"),
+    ("PASS-own-error", "negative:\n  phase: runtime\n  type: Own", "throw new (class Own {})()"),
     ("FAIL-throws", "", "check(false)"),
     ("FAIL-only-strict", "", "undeclared = 1"),
     ("FAIL-does-not-compile", "", "let a, a"),
@@ -64,7 +65,7 @@ fn each_test_gets_its_verdict() {
         let verdict = printed.lines().find(|line| line.contains(name)).and_then(|line| line.split(' ').next());
         assert_eq!(verdict, Some(&name[..4]).filter(|&word| word == "FAIL" || word == "HANG"), "{name}:\n{printed}");
     }
-    assert!(printed.contains("     10      9      0      1   50.00%  total"), "{printed}");
+    assert!(printed.contains("     11      9      0      1   52.38%  total"), "{printed}");
     assert!(!everything.status.success());
     assert!(run(&["PASS-module", "--optimised"]).status.success());
 }

@@ -132,6 +132,9 @@ impl Checker<'_> {
     fn import_call(&mut self, call: &CallExpr) {
         let Callee::Import(import) = &call.callee else { return };
         self.import_phase(import.phase, import.span);
+        if !self.text(import.span).starts_with("import") {
+            self.error(import, "a keyword cannot be written with escapes");
+        }
         if !matches!(call.args.len(), 1 | 2) || call.args.iter().any(|argument| argument.spread.is_some()) {
             self.error(call, "`import()` takes one or two arguments, with no spread");
         }
