@@ -1,19 +1,24 @@
 //! Uses the crates as a user does: packaged, outside the checkout, and in a release build.
 
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
 use anyhow::{Result, ensure};
 
-use crate::shell::{Run, cargo, command, executable, root, target};
+use crate::shell::{Run, cargo, command, executable, root, target, workshop};
 
 /// What a kernel on numbers may add to a stripped library, in bytes.
 const KERNEL_SIZE: u64 = 100_000;
 
 /// A folder with the unpacked crates, in which cargo takes them for the registry's.
-struct Outside(PathBuf);
+struct Outside {
+    folder: PathBuf,
+    /// It outlasts the run, so that other people's crates are built once.
+    target: PathBuf,
+}
 
 pub fn check() -> Result<()> {
     let outside = Outside::new()?;
@@ -26,8 +31,11 @@ pub fn check() -> Result<()> {
 
 impl Outside {
     fn new() -> Result<Self> {
-        // The space and the accent are part of the test.
-        let outside = Self(env::temp_dir().join(format!("porf dehors é {}", std::process::id())));
+        // One folder for each checkout. The space and the accent are part of the test.
+        let checkout = BuildHasherDefault::<DefaultHasher>::new().hash_one(root());
+        let folder = env::temp_dir().join(format!("porf dehors é {checkout:x}"));
+        let _ = fs::remove_dir_all(&folder);
+        let outside = Self { folder, target: workshop("outside")? };
         copy_folder(&root().join("tests/outside"), &outside.path("newcomer"))?;
         fs::copy(root().join("Cargo.lock"), outside.path("newcomer/Cargo.lock"))?;
 
@@ -41,7 +49,7 @@ impl Outside {
             let archive = target().join(format!("package/{name}-{}.crate", env!("CARGO_PKG_VERSION")));
             let folder = outside.path("crates").join(&name);
             fs::create_dir_all(&folder)?;
-            command("tar", "--strip-components=1 -xzf").arg(archive).current_dir(&folder).run()?;
+            command("tar", "--strip-components=1 -xmzf").arg(archive).current_dir(&folder).run()?;
             config += &format!("{name}.path = '{}'\n", folder.display());
         }
         fs::write(outside.path("patches.toml"), config)?;
@@ -49,19 +57,19 @@ impl Outside {
     }
 
     fn path(&self, relative: &str) -> PathBuf {
-        self.0.join(relative)
+        self.folder.join(relative)
     }
 
     fn cargo(&self, words: &str) -> Command {
         let mut cargo = cargo(words);
         cargo.arg("--config").arg(self.path("patches.toml")).current_dir(self.path("newcomer"));
-        cargo.env("CARGO_TARGET_DIR", self.path("target")).env_remove("PORF_RUNTIME_BUILD_DIR");
+        cargo.env("CARGO_TARGET_DIR", &self.target).env_remove("PORF_RUNTIME_BUILD_DIR");
         cargo
     }
 
     fn run_newcomer(&self) -> Result<String> {
         self.cargo("build --release").run()?;
-        Command::new(executable(&self.path("target/release"), "newcomer")).read()
+        Command::new(executable(&self.target.join("release"), "newcomer")).read()
     }
 
     fn both_routes_work(&self) -> Result<()> {
@@ -71,7 +79,7 @@ impl Outside {
     }
 
     fn library(&self, name: &str) -> PathBuf {
-        self.path(&format!("target/release/{DLL_PREFIX}{name}{DLL_SUFFIX}"))
+        self.target.join(format!("release/{DLL_PREFIX}{name}{DLL_SUFFIX}"))
     }
 
     fn a_library_is_small_and_exports_only_its_own(&self) -> Result<()> {
@@ -113,8 +121,8 @@ impl Outside {
 
         fs::write(self.path("hello.js"), "console.log('hello');")?;
         let mut porf = command(executable(&self.path("installed/bin"), "porf"), "native hello.js hello");
-        porf.current_dir(&self.0).env("PORF_CACHE_DIR", &self.0).run()?;
-        let hello = executable(&self.0, "hello");
+        porf.current_dir(&self.folder).env("PORF_CACHE_DIR", &self.folder).run()?;
+        let hello = executable(&self.folder, "hello");
         ensure!(Command::new(&hello).read()? == "hello\n", "the installed porf made a wrong program");
         eprintln!("hello world has {} bytes", hello.metadata()?.len());
         Ok(())
@@ -128,7 +136,7 @@ impl Outside {
 
 impl Drop for Outside {
     fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
+        let _ = fs::remove_dir_all(&self.folder);
     }
 }
 
