@@ -21,13 +21,14 @@ const CACHE_CAPACITY: u64 = 64 << 20;
 #[derive(Clone, Debug)]
 pub struct Build {
     files: Vec<PathBuf>,
+    defines: Vec<(String, String)>,
     symbol_prefix: Option<String>,
     cc: cc::Build,
 }
 
 impl Default for Build {
     fn default() -> Self {
-        Self { files: Vec::new(), symbol_prefix: None, cc: default_cc() }
+        Self { files: Vec::new(), defines: Vec::new(), symbol_prefix: None, cc: default_cc() }
     }
 }
 
@@ -48,6 +49,18 @@ impl Build {
     /// Adds several files, as [`Self::file`] does.
     pub fn files(&mut self, paths: impl IntoIterator<Item: AsRef<Path>>) -> &mut Self {
         self.files.extend(paths.into_iter().map(|path| path.as_ref().into()));
+        self
+    }
+
+    /// Replaces a global name by a JS literal in every file, and leaves out the branches that then cannot run.
+    ///
+    /// `process.env.NODE_ENV` is `"production"` unless it is defined here.
+    ///
+    /// ```no_run
+    /// porf_build::Build::new().define("process.env.MODE", "'fast'").define("DEBUG", "false");
+    /// ```
+    pub fn define(&mut self, name: impl Into<String>, literal: impl Into<String>) -> &mut Self {
+        self.defines.push((name.into(), literal.into()));
         self
     }
 
@@ -108,7 +121,7 @@ impl Build {
     fn compile_js(&self) -> Result<Program> {
         let mut files = Files::new();
         let entries: Result<Vec<_>> = self.files.iter().map(|path| files.entry(path)).collect();
-        let options = Options { exports: true, ..Options::default() };
+        let options = Options { exports: true, defines: self.defines.clone(), ..Options::default() };
         let program = entries.and_then(|entries| Program::compile(&entries, &mut files, &options));
         // A path as it was given may be a link that comes to point elsewhere.
         for path in self.files.iter().map(PathBuf::as_path).chain(files.paths()) {

@@ -3,19 +3,34 @@
 //! A module's name is its path from the first entry's folder, so that the output does not depend on where the
 //! sources lie.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
 
-use porf_compiler::{Diagnostic, Entry, EntryKind, Loader};
+use porf_compiler::{Diagnostic, Entry, EntryKind, Loader, Traits};
 
 use crate::error::{Error, Result};
+#[cfg(feature = "packages")]
+use crate::packages::Finder;
+#[cfg(not(feature = "packages"))]
+use crate::paths::Finder;
+
+/// The module that stands for those which a package does without, away from Node. No path gives this name.
+const EMPTY: &str = "/empty";
+
+/// How a module is asked for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Asker {
+    Import,
+    Require,
+}
 
 /// The entries of a program, and the modules that they have been found to import.
 #[derive(Debug, Default)]
 pub struct Files {
     root: PathBuf,
     paths: BTreeMap<String, PathBuf>,
+    finder: Finder,
     has_imports: bool,
 }
 
@@ -27,9 +42,8 @@ impl Files {
     /// Reads a file that the program starts from.
     pub fn entry(&mut self, path: &Path) -> Result<Entry> {
         let real = path.canonicalize().map_err(Error::io("read", path))?;
-        let name = self.name(real);
-        let text = self.load(&name).map_err(Error::new)?;
-        Ok(Entry { name, text, kind: EntryKind::Detect })
+        let text = fs::read_to_string(&real).map_err(Error::io("read", path))?;
+        Ok(Entry { name: self.name(real), text, kind: EntryKind::Detect })
     }
 
     /// For an entry that is no file of its own, and imports from the folder of the file `container`.
@@ -40,7 +54,7 @@ impl Files {
 
     /// Every file that was read.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.paths.values().map(PathBuf::as_path)
+        self.paths.values().map(PathBuf::as_path).chain(self.finder.consulted()).collect::<BTreeSet<_>>().into_iter()
     }
 
     /// Whether the compiler has asked for an import, which it does only for an entry that parses.
@@ -62,31 +76,43 @@ impl Files {
         if self.root.as_os_str().is_empty() {
             self.root = real.parent().unwrap_or(&real).to_owned();
         }
-        let shared = self.root.components().zip(real.components()).take_while(|(a, b)| a == b).count();
-        let up = self.root.components().skip(shared).map(|_| Component::ParentDir);
-        let parts = up.chain(real.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy());
-        let name = parts.collect::<Vec<_>>().join("/");
+        let name = relative(&self.root, &real);
         self.paths.insert(name.clone(), real);
         name
+    }
+
+    fn find(&mut self, specifier: &str, importer: &str, asker: Asker) -> std::result::Result<String, String> {
+        self.has_imports = true;
+        let folder = self.paths.get(importer).and_then(|path| path.parent()).unwrap_or(&self.root);
+        Ok(self.finder.find(folder, specifier, asker)?.map_or(EMPTY.into(), |real| self.name(real)))
     }
 }
 
 impl Loader for Files {
     fn resolve(&mut self, specifier: &str, importer: &str) -> std::result::Result<String, String> {
-        self.has_imports = true;
-        if !["./", "../", "/"].iter().any(|start| specifier.starts_with(start)) {
-            return Err(format!("`{specifier}` names a package, and only paths such as `./lib.js` can be imported"));
-        }
-        let folder = self.paths.get(importer).and_then(|path| path.parent()).unwrap_or(&self.root);
-        let path: PathBuf = folder.join(specifier).components().collect();
-        let real = path.canonicalize().map_err(|cause| format!("cannot read `{}`: {cause}", shown(&path)))?;
-        Ok(self.name(real))
+        self.find(specifier, importer, Asker::Import)
+    }
+
+    fn resolve_require(&mut self, specifier: &str, importer: &str) -> std::result::Result<String, String> {
+        self.find(specifier, importer, Asker::Require)
     }
 
     fn load(&mut self, name: &str) -> std::result::Result<String, String> {
-        let path = self.paths.get(name).ok_or_else(|| format!("there is no module `{name}`"))?;
-        fs::read_to_string(path).map_err(|cause| format!("cannot read `{}`: {cause}", shown(path)))
+        let Some(path) = self.paths.get(name) else { return Ok(String::new()) };
+        fs::read_to_string(path).map_err(|cause| format!("cannot read `{name}`: {cause}"))
     }
+
+    fn traits(&mut self, name: &str) -> Traits {
+        self.paths.get(name).map_or(Traits { is_module: false, has_effects: true }, |path| self.finder.traits(path))
+    }
+}
+
+/// The way from a folder to a path, with `/` on every platform.
+pub(crate) fn relative(folder: &Path, path: &Path) -> String {
+    let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    let parts = up.chain(path.components().skip(shared)).map(|part| part.as_os_str().to_string_lossy());
+    parts.collect::<Vec<_>>().join("/")
 }
 
 fn shown(path: &Path) -> String {

@@ -14,6 +14,10 @@ mod error;
 mod executable;
 mod files;
 mod jobs;
+#[cfg(feature = "packages")]
+mod packages;
+#[cfg(not(feature = "packages"))]
+mod paths;
 mod program;
 mod toolchain;
 mod workshop;

@@ -40,6 +40,7 @@ pub fn parse() -> Result<Command, lexopt::Error> {
             Short('h') | Long("help") => return Ok(Command::Help),
             Short('V') | Long("version") => return Ok(Command::Version),
             Long("emit") => stage = Some(parser.value()?.parse_with(parse_stage)?),
+            Long("define") => options.defines.push(parser.value()?.parse_with(parse_define)?),
             Long("no-optimise") => options.optimise = false,
             Long("skip-pass") => options.skip_passes.push(parser.value()?.string()?),
             Long("verify") => options.verify = true,
@@ -67,6 +68,10 @@ pub fn parse() -> Result<Command, lexopt::Error> {
         Some(extra) => Err(lexopt::Error::UnexpectedArgument(extra)),
         None => Ok(Command::Compile(Job { input, product, options, collect_always })),
     }
+}
+
+fn parse_define(text: &str) -> Result<(String, String), &'static str> {
+    text.split_once('=').map(|(name, value)| (name.into(), value.into())).ok_or("expected NAME=VALUE")
 }
 
 fn parse_stage(text: &str) -> Result<Stage, &'static str> {

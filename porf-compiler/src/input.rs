@@ -3,7 +3,8 @@
 /// How to read an entry file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum EntryKind {
-    /// A module if its name ends in `.mjs` or `.mts` or it has module syntax; else a classic script.
+    /// A module if its name ends in `.mjs` or `.mts` or it has module syntax. Else CommonJS if its name ends in
+    /// `.cjs` or `.cts` or it counts on `require`, `module` or `exports`. Else a classic script.
     #[default]
     Detect,
     Script,
@@ -24,6 +25,24 @@ pub trait Loader: Send {
     /// The name of the module that `specifier` means in the file `importer`. One module has one name.
     fn resolve(&mut self, specifier: &str, importer: &str) -> Result<String, String>;
     fn load(&mut self, name: &str) -> Result<String, String>;
+
+    /// Like [`Self::resolve`], for `require`, which a package may give another file.
+    fn resolve_require(&mut self, specifier: &str, importer: &str) -> Result<String, String> {
+        self.resolve(specifier, importer)
+    }
+
+    fn traits(&mut self, _name: &str) -> Traits {
+        Traits { is_module: true, has_effects: true }
+    }
+}
+
+/// What a file's name and its package say about it.
+#[derive(Clone, Copy, Debug)]
+pub struct Traits {
+    /// Whether it is an ES module whatever its text. Otherwise it is CommonJS unless it has module syntax.
+    pub is_module: bool,
+    /// Whether it must run even if nothing uses its exports.
+    pub has_effects: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +54,8 @@ pub struct Options {
     /// Whether the host runs any of the entries that it likes, so that none may assume which others have run, and
     /// may link every built-in. Otherwise it runs them all, in order.
     pub open_world: bool,
+    /// Global names such as `process.env.MODE`, each with the text of the literal that replaces it.
+    pub defines: Vec<(String, String)>,
     /// Checks the IR after every pass.
     pub verify: bool,
     /// Names of optimisation passes to leave out.
@@ -45,6 +66,14 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { optimise: true, exports: false, open_world: false, verify: false, skip_passes: Vec::new(), print_ir: false }
+        Self {
+            optimise: true,
+            exports: false,
+            open_world: false,
+            defines: Vec::new(),
+            verify: false,
+            skip_passes: Vec::new(),
+            print_ir: false,
+        }
     }
 }

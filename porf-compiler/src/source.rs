@@ -17,6 +17,12 @@ impl From<swc_common::Span> for Span {
     }
 }
 
+impl From<Span> for swc_common::Span {
+    fn from(span: Span) -> Self {
+        Self::new(swc_common::BytePos(span.start), swc_common::BytePos(span.end))
+    }
+}
+
 /// One file of a [`Sources`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(u32);

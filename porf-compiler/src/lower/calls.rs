@@ -105,6 +105,9 @@ impl<'a> Lowerer<'a> {
             Callee::Super(_) => return self.super_call(call.span, |this| this.arguments(&call.args)),
             Callee::Import(_) => return self.import_call(call),
         };
+        if let Some(exports) = self.direct_require(call) {
+            return exports;
+        }
         let callee = self.callee(source);
         let arguments = self.arguments(&call.args);
         if is_identifier(source, "eval") {

@@ -5,6 +5,7 @@
 
 mod calls;
 mod classes;
+mod commonjs;
 mod control;
 mod coroutines;
 mod emit;

@@ -14,8 +14,8 @@ use super::control::disposal;
 use super::functions::Naming;
 use super::load::{Contents, Module, ModuleId, World};
 use crate::ir::{Op, Value};
-use crate::scope::Name;
 use crate::scope::tree::{Callable, declared_function};
+use crate::scope::{BindingId, Name};
 
 pub(super) fn function_of(item: &ModuleItem) -> Option<&FnDecl> {
     match item {
@@ -37,7 +37,8 @@ impl<'a> Lowerer<'a> {
             self.scope = module.scope;
             self.create_module_bindings(true);
             self.hoist_module_functions(module);
-            self.provide(Name::Namespace, |this| this.namespace(module));
+            self.provide(Name::Namespace, |this| this.namespace(&module.members));
+            self.provide_loaders(module);
             if let Some(record) = self.storage.records[id] {
                 let arguments = [self.module_closure(module), self.load_hidden(module.scope, Name::Namespace)];
                 let value = self.runtime(RuntimeFn::NewModule, &arguments);
@@ -45,7 +46,7 @@ impl<'a> Lowerer<'a> {
             }
         }
         self.scope = outer;
-        for id in modules.filter(|&id| world.needs_records && !units.modules[id].requests.is_empty()) {
+        for id in modules.filter(|&id| world.needs_records && !units.modules[id].eager_requests().is_empty()) {
             let requests: Vec<_> = units.modules[id].requests.iter().map(|&request| self.record(request)).collect();
             let arguments = [self.record(id), self.list(&requests)];
             self.runtime(RuntimeFn::SetModuleRequests, &arguments);
@@ -79,8 +80,8 @@ impl<'a> Lowerer<'a> {
         }
     }
 
-    fn namespace(&mut self, module: &Module) -> Value {
-        let members = module.members.iter().flat_map(|(name, binding)| [self.atom(name), self.address(*binding)]);
+    pub(super) fn namespace(&mut self, members: &[(Atom, BindingId)]) -> Value {
+        let members = members.iter().flat_map(|(name, binding)| [self.atom(name), self.address(*binding)]);
         let members: Vec<_> = members.collect();
         let list = self.list(&members);
         self.runtime(RuntimeFn::NewNamespace, &[list])
@@ -100,8 +101,9 @@ impl<'a> Lowerer<'a> {
             return Some(self.runtime(RuntimeFn::EvaluateModule, &[record]));
         }
         let modules = &self.units.modules;
-        let mut start =
-            |id: ModuleId| (!std::mem::replace(&mut evaluated[id], true)).then(|| (id, modules[id].requests.iter()));
+        let mut start = |id: ModuleId| {
+            (!std::mem::replace(&mut evaluated[id], true)).then(|| (id, modules[id].eager_requests().iter()))
+        };
         let mut path = Vec::from_iter(start(root));
         while let Some((id, requests)) = path.last_mut() {
             if let Some(&request) = requests.next() {
@@ -109,8 +111,8 @@ impl<'a> Lowerer<'a> {
                 continue;
             }
             if *id == root {
-                self.module_body(&modules[root]);
-            } else {
+                self.run_module(&modules[root]);
+            } else if !modules[*id].does_nothing() {
                 let (body, undefined) = (self.module_closure(&modules[*id]), self.undefined());
                 self.invoke(body, undefined, &[]);
             }
@@ -123,14 +125,19 @@ impl<'a> Lowerer<'a> {
         let awaits = self.analysis[module.scope].awaits;
         let header = self.hidden_header(if awaits { info::ASYNC } else { 0 }, module.span);
         let function = self.compile(module.scope, header, |this| {
-            if awaits { this.async_body(|this| this.module_body(module)) } else { this.module_body(module) }
+            if awaits { this.async_body(|this| this.module_body(module)) } else { this.run_module(module) }
         });
         self.new_closure(module.scope, function)
     }
 
-    fn module_body(&mut self, module: &'a Module) {
+    fn run_module(&mut self, module: &'a Module) {
+        if module.is_lazy { self.call_hidden(module, Name::Evaluate) } else { self.module_body(module) }
+    }
+
+    pub(super) fn module_body(&mut self, module: &'a Module) {
         self.create_module_bindings(false);
         match &module.contents {
+            Contents::CommonJs(file) => self.import_commonjs(module, file),
             Contents::Json(text) => {
                 let text = self.text(text);
                 let value = self.runtime(RuntimeFn::ParseJson, &[text]);
@@ -161,7 +168,9 @@ impl<'a> Lowerer<'a> {
                 self.initialize_default(it.ident.as_ref(), class);
             }
             ModuleDecl::TsImportEquals(alias) => self.alias_declaration(alias),
-            ModuleDecl::TsExportAssignment(it) => _ = self.unsupported(it.span, "TypeScript's `export =`"),
+            ModuleDecl::TsExportAssignment(it) => {
+                _ = self.unsupported(it.span, "`export =` beside `import` or `export`")
+            }
             _ => {}
         }
     }

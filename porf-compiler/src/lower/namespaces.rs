@@ -88,7 +88,7 @@ impl<'a> Lowerer<'a> {
             (tree::aliased(alias), self.analysis.own_identifier(self.scope, &alias.id.sym))
         else {
             if !alias.is_type_only {
-                self.unsupported(alias.span, "TypeScript's `import = require()`");
+                self.unsupported(alias.span, "`import = require()` inside a namespace");
             }
             return;
         };

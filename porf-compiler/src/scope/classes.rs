@@ -83,7 +83,7 @@ impl Walker<'_> {
         let (scope, derived) = (self.scope, class.super_class.is_some());
         let root = ScopeIndex(self.analysis.scopes.len());
         let home = Some(Home { scope, is_static: false });
-        self.function(&Callable::constructor(class), Shape { own_name: None, home, derived, runs });
+        self.function(&Callable::constructor(class), Shape { own_name: None, home, derived, runs, once: false });
         self.within(root, Self::use_this);
         if !tree::members(class).any(|member| member.initializes(false)) {
             return;

@@ -27,6 +27,14 @@ impl Analysis {
         self.walk(scope, |walker| items.visit_with(walker))
     }
 
+    /// Adds the function that wraps a CommonJS file. It is called once, so its variables are static.
+    pub fn add_commonjs(&mut self, global: ScopeIndex, wrapper: &Function) -> ScopeIndex {
+        let scope = self.add_scope(ScopeKind::Module, Some(global), 0);
+        (self[scope].runs, self[scope].strict) = (Runs::From(0), false);
+        let shape = Shape { once: true, ..Shape::default() };
+        self.walk(scope, |walker| walker.function(&Callable::function(wrapper), shape))
+    }
+
     pub fn add_direct_eval(&mut self, site: &Site, statements: &[Stmt]) -> ScopeIndex {
         let scope = self.add_scope(ScopeKind::DirectEval, Some(site.scope), 0);
         self[scope].once &= !site.in_loop;
@@ -59,7 +67,7 @@ impl Analysis {
         self.walk(scope, |walker| statements.visit_with(walker))
     }
 
-    fn walk(&mut self, unit: ScopeIndex, visit: impl FnOnce(&mut Walker<'_>)) -> ScopeIndex {
+    pub(super) fn walk(&mut self, unit: ScopeIndex, visit: impl FnOnce(&mut Walker<'_>)) -> ScopeIndex {
         let mut walker = Walker {
             analysis: self,
             unit,
@@ -111,11 +119,13 @@ pub(super) struct Shape<'a> {
     pub home: Option<Home>,
     pub derived: bool,
     pub runs: Runs,
+    /// Whether it is called at most once.
+    pub once: bool,
 }
 
 impl Default for Shape<'_> {
     fn default() -> Self {
-        Self { own_name: None, home: None, derived: false, runs: Runs::InPlace }
+        Self { own_name: None, home: None, derived: false, runs: Runs::InPlace, once: false }
     }
 }
 
@@ -125,6 +135,7 @@ impl Walker<'_> {
         self.scoped(kind, function.span, |this| {
             let scope = &mut this.analysis[this.scope];
             (scope.home, scope.derived, scope.runs) = (shape.home, shape.derived, shape.runs);
+            scope.once = shape.once;
             scope.strict |= matches!(function.body, Body::Statements(statements) if tree::is_strict(statements));
             if let Some(name) = shape.own_name {
                 this.declare(&name.sym, BindingKind::FunctionName, 0);
@@ -141,7 +152,8 @@ impl Walker<'_> {
             self.pattern(parameter, Binds::Declare(BindingKind::Parameter, ready));
         }
         if !function.is_arrow {
-            self.analysis[scope].maps_arguments = !self.analysis[scope].strict && function.has_simple_parameters();
+            self.analysis[scope].maps_arguments =
+                !self.analysis[scope].strict && !self.analysis[scope].once && function.has_simple_parameters();
             self.analysis.ensure(scope, Name::Identifier(Atom::from("arguments")), BindingKind::Arguments);
         }
         let body = |this: &mut Self| match function.body {

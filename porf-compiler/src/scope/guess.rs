@@ -8,16 +8,12 @@ use swc_atoms::Atom;
 use swc_common::{Span, Spanned};
 use swc_ecma_ast::*;
 
-use super::tree::{bare, is_identifier};
+use super::tree::{bare, is_function, is_identifier};
 use super::walk::Walker;
-use super::{Analysis, BindingKind, Name, ScopeIndex, ScopeKind};
+use super::{Name, ScopeIndex, ScopeKind};
 
 /// The most texts that one expression is taken to have.
-const MAX_TEXTS: usize = 64;
-/// Bounds on following bindings, since a few lines can describe a string of any size.
-const MAX_STEPS: usize = 20_000;
-const MAX_TEXT_LENGTH: usize = 1 << 22;
-const MAX_BINDING_DEPTH: usize = 200;
+pub(super) const MAX_TEXTS: usize = 128;
 
 /// A call that needs its arguments at compile time.
 pub struct Site {
@@ -25,7 +21,7 @@ pub struct Site {
     pub kind: SiteKind,
     pub scope: ScopeIndex,
     pub(super) in_loop: bool,
-    arguments: Vec<Guess>,
+    pub(super) arguments: Vec<Guess>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,10 +32,11 @@ pub enum SiteKind {
     Import {
         is_json: bool,
     },
+    Require,
 }
 
-/// An expression, as far as it may give a known string.
-enum Guess {
+/// An expression, as far as it may give a known string. An array stands for each of its elements.
+pub(super) enum Guess {
     Unknown,
     Text(Atom),
     /// A primitive that is no string, and what it converts to.
@@ -49,14 +46,16 @@ enum Guess {
         name: Atom,
         position: u32,
     },
+    /// A property with this key, of any object.
+    Property(Atom),
     Joined(Vec<Guess>),
     Either(Vec<Guess>),
 }
 
-struct Assignment {
-    scope: ScopeIndex,
-    end: u32,
-    value: Guess,
+pub(super) struct Assignment {
+    pub scope: ScopeIndex,
+    pub end: u32,
+    pub value: Guess,
 }
 
 /// What an object is taken to be, with one of [`code`].
@@ -69,7 +68,13 @@ enum Role {
 
 #[derive(Default)]
 pub(super) struct Guesses {
-    assignments: FxHashMap<Atom, Vec<Assignment>>,
+    pub assignments: FxHashMap<Atom, Vec<Assignment>>,
+    /// The arguments of calls, by the name that is called.
+    pub calls: FxHashMap<Atom, Vec<(ScopeIndex, Vec<Guess>)>>,
+    /// The name that each function is declared as or assigned to, by its position.
+    pub function_names: FxHashMap<u32, (ScopeIndex, Atom)>,
+    /// The strings in object literals, by key.
+    pub properties: FxHashMap<Atom, Vec<(ScopeIndex, Guess)>>,
     /// The latest assignment of something with a role, by name.
     roles: FxHashMap<Atom, (ScopeIndex, Role)>,
 }
@@ -135,6 +140,15 @@ impl Walker<'_> {
             Expr::Assign(AssignExpr { left: AssignTarget::Simple(SimpleAssignTarget::Ident(name)), span, .. }) => {
                 Guess::Variable { scope: self.scope, name: name.sym.clone(), position: span.hi.0 }
             }
+            Expr::Array(array) => {
+                let elements = array.elems.iter().take(MAX_TEXTS).flatten().map(|element| self.guess(&element.expr));
+                Guess::Either(elements.chain([Guess::Unknown]).collect())
+            }
+            member @ Expr::Member(MemberExpr { obj, .. }) => match named_member(member) {
+                Some((_, key)) => Guess::Property(key.into()),
+                None if obj.is_ident() || obj.is_array() => Guess::Either(vec![self.guess(obj), Guess::Unknown]),
+                None => Guess::Unknown,
+            },
             Expr::Await(operand) => self.guess(&operand.arg),
             Expr::Cond(choice) => Guess::Either(vec![self.guess(&choice.cons), self.guess(&choice.alt)]),
             Expr::Seq(sequence) => sequence.exprs.last().map_or(Guess::Unknown, |last| self.guess(last)),
@@ -202,8 +216,34 @@ impl Walker<'_> {
         class.super_class.iter().for_each(|heritage| self.note_role(name, heritage));
     }
 
+    pub(super) fn note_declaration(&mut self, name: &Ident, function: &Function) {
+        self.note_function(name, function.span);
+        let role = instance(function.is_async, function.is_generator);
+        self.analysis.guesses.roles.extend(role.map(|role| (name.sym.clone(), (self.scope, role))));
+    }
+
+    fn note_function(&mut self, name: &Ident, function: Span) {
+        self.analysis.guesses.function_names.insert(function.lo.0, (self.scope, name.sym.clone()));
+    }
+
+    pub(super) fn note_property(&mut self, property: &KeyValueProp) {
+        let key = match &property.key {
+            PropName::Ident(key) => Some(&key.sym),
+            key => key.as_str().and_then(|key| key.value.as_atom()),
+        };
+        if let Some(key) = key
+            && matches!(*property.value, Expr::Lit(Lit::Str(_)) | Expr::Tpl(_))
+        {
+            let value = (self.scope, self.guess(&property.value));
+            self.analysis.guesses.properties.entry(key.clone()).or_default().push(value);
+        }
+    }
+
     pub(super) fn note_assignment(&mut self, name: &Ident, value: &Expr, appends: bool) {
         self.note_role(name, value);
+        if is_function(value) {
+            self.note_function(name, bare(value).span());
+        }
         let guess = self.guess(value);
         let guess = if appends { Guess::Joined(vec![self.variable(name), guess]) } else { guess };
         let assignment = Assignment { scope: self.scope, end: value.span().hi.0, value: guess };
@@ -228,6 +268,17 @@ impl Walker<'_> {
             self.analysis[receiver].has_eval = true;
             return self.add_site(span, SiteKind::DirectEval, arguments.iter());
         }
+        // Of all modules, only CommonJS ones are not strict.
+        let unit = &self.analysis[self.unit];
+        if unit.kind == ScopeKind::Module && !unit.strict && is_identifier(callee, "require") && !arguments.is_empty() {
+            return self.add_site(span, SiteKind::Require, arguments.iter());
+        }
+        if let Expr::Ident(name) = callee
+            && !arguments.is_empty()
+        {
+            let call = (self.scope, arguments.iter().map(|argument| self.guess(&argument.expr)).collect());
+            self.analysis.guesses.calls.entry(name.sym.clone()).or_default().push(call);
+        }
         let listed = |at: usize| -> Option<Vec<_>> {
             let Some(list) = arguments.get(at) else { return Some(Vec::new()) };
             Some(list.expr.as_array()?.elems.iter().flatten().collect())
@@ -245,96 +296,5 @@ impl Walker<'_> {
                 site.arguments.push(Guess::Unknown);
             }
         }
-    }
-}
-
-/// Follows guesses to the strings that they stand for.
-struct Search<'a> {
-    analysis: &'a Analysis,
-    /// The names that are being followed.
-    path: Vec<&'a Atom>,
-    steps: usize,
-    is_complete: bool,
-}
-
-/// Every way to pick one from each, up to the limit.
-fn combine<T>(left: &[T], right: &[String], join: impl Fn(&T, &String) -> T) -> Vec<T> {
-    let join = &join;
-    left.iter().flat_map(|left| right.iter().map(move |right| join(left, right))).take(MAX_TEXTS).collect()
-}
-
-impl<'a> Search<'a> {
-    fn texts(&mut self, guess: &'a Guess) -> Vec<String> {
-        self.steps += 1;
-        let mut texts = match guess {
-            _ if self.steps > MAX_STEPS || self.path.len() > MAX_BINDING_DEPTH => Vec::new(),
-            Guess::Unknown => Vec::new(),
-            Guess::Text(text) | Guess::Other(text) => vec![text.to_string()],
-            Guess::Either(choices) => self.any_of(choices),
-            Guess::Joined(parts) => parts.iter().fold(vec![String::new()], |starts, part| {
-                combine(&starts, &self.texts(part), |start, end| format!("{start}{end}"))
-            }),
-            Guess::Variable { scope, name, position } => self.variable(*scope, name, *position),
-        };
-        let mut length = 0;
-        texts.retain(|text| {
-            length += text.len();
-            length <= MAX_TEXT_LENGTH
-        });
-        self.steps += length / 4096;
-        self.is_complete &= (1..MAX_TEXTS).contains(&texts.len()) && length <= MAX_TEXT_LENGTH;
-        texts
-    }
-
-    fn any_of(&mut self, choices: impl IntoIterator<Item = &'a Guess>) -> Vec<String> {
-        let mut texts = Vec::new();
-        for choice in choices {
-            for text in self.texts(choice) {
-                if texts.len() < MAX_TEXTS && !texts.contains(&text) {
-                    texts.push(text);
-                }
-            }
-        }
-        texts
-    }
-
-    fn variable(&mut self, scope: ScopeIndex, name: &'a Atom, position: u32) -> Vec<String> {
-        let (analysis, key) = (self.analysis, Name::Identifier(name.clone()));
-        let binding = analysis.lookup(scope, &key);
-        self.is_complete &= binding.is_some_and(|id| analysis[id].kind != BindingKind::Parameter);
-        let root = |scope| analysis.chain(scope).last();
-        let is_same = |it: &&Assignment| {
-            analysis.lookup(it.scope, &key) == binding && (binding.is_some() || root(it.scope) == root(scope))
-        };
-        let namesakes = analysis.guesses.assignments.get(name).map_or(&[][..], Vec::as_slice);
-        self.steps += namesakes.len() / 16;
-        let mut assignments: Vec<_> = namesakes.iter().filter(is_same).collect();
-        // The one just before is the likeliest, and the only one that a string is taken to be built on.
-        assignments.sort_by_key(|assignment| position.wrapping_sub(assignment.end));
-        if self.path.contains(&name) {
-            assignments.retain(|assignment| assignment.end <= position);
-            assignments.truncate(1);
-        }
-        self.path.push(name);
-        let texts = self.any_of(assignments.iter().map(|assignment| &assignment.value));
-        self.path.pop();
-        texts
-    }
-}
-
-impl Analysis {
-    /// The lists of arguments that a site may be given, and whether there seem to be no others.
-    pub fn arguments_of(&self, site: &Site) -> (Vec<Vec<String>>, bool) {
-        // `eval` evaluates only strings.
-        if matches!(site.kind, SiteKind::DirectEval | SiteKind::Offer(code::EVAL))
-            && matches!(site.arguments[..], [] | [Guess::Other(_)])
-        {
-            return (Vec::new(), true);
-        }
-        let mut search = Search { analysis: self, path: Vec::new(), steps: 0, is_complete: true };
-        let lists = site.arguments.iter().fold(vec![Vec::new()], |lists, argument| {
-            combine(&lists, &search.texts(argument), |list, text| [&list[..], std::slice::from_ref(text)].concat())
-        });
-        (lists, search.is_complete)
     }
 }

@@ -9,7 +9,9 @@ mod functions;
 mod guess;
 mod namespaces;
 mod resolve;
+mod texts;
 pub mod tree;
+mod uses;
 mod walk;
 
 use std::ops::{Index, IndexMut};
@@ -20,6 +22,7 @@ use swc_common::Span;
 
 pub use guess::{Site, SiteKind};
 pub use resolve::Resolution;
+pub use uses::free_identifiers;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ScopeIndex(pub usize);
@@ -86,6 +89,14 @@ pub enum Name {
     ImportMeta,
     DefaultExport,
     Namespace,
+    /// The closure that runs a CommonJS module, and its `module`.
+    Load,
+    ModuleObject,
+    /// The closure that evaluates a module on demand.
+    Evaluate,
+    /// What `require` gives of an ES module, and the `true` of its `__esModule`.
+    Required,
+    EsModuleMark,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -141,7 +141,7 @@ impl Walker<'_> {
         self.analysis[owner].awaits = true;
     }
 
-    fn for_each(&mut self, span: Span, head: &ForHead, right: &Expr, body: &Stmt) {
+    fn for_each(&mut self, span: Span, head: &ForHead, right: &Expr, body: &Stmt, over_values: bool) {
         let ready = right.span().hi.0;
         let (declarators, binds) = match head {
             ForHead::VarDecl(declaration) => (&declaration.decls[..], Binds::of(declaration.kind, ready)),
@@ -151,6 +151,9 @@ impl Walker<'_> {
         self.looping(|this| {
             this.block(matches!(binds, Binds::Declare(..)), ScopeKind::Block, span, |this| {
                 declarators.iter().for_each(|declarator| this.declarator(declarator, binds, false));
+                if let Some(Pat::Ident(name)) = declarators.first().filter(|_| over_values).map(|it| &it.name) {
+                    this.note_assignment(name, right, false);
+                }
                 match head {
                     ForHead::Pat(pattern) => this.pattern(pattern, binds),
                     ForHead::UsingDecl(declaration) if declaration.is_await => this.awaits(),
@@ -253,6 +256,10 @@ impl Visit for Walker<'_> {
     fn visit_prop(&mut self, property: &Prop) {
         match property {
             Prop::Shorthand(identifier) => self.refer(identifier, Access::Read),
+            Prop::KeyValue(it) => {
+                self.note_property(it);
+                it.visit_children_with(self);
+            }
             _ => property.visit_children_with(self),
         }
     }
@@ -260,6 +267,7 @@ impl Visit for Walker<'_> {
     fn visit_decl(&mut self, declaration: &Decl) {
         match declaration {
             Decl::Fn(it) if it.function.body.is_some() => {
+                self.note_declaration(&it.ident, &it.function);
                 let runs = self.declare_function(&it.ident, Self::may_hoist(it));
                 self.function(&Callable::function(&it.function), Shape { runs, ..Shape::default() });
             }
@@ -338,14 +346,14 @@ impl Visit for Walker<'_> {
     }
 
     fn visit_for_in_stmt(&mut self, statement: &ForInStmt) {
-        self.for_each(statement.span, &statement.left, &statement.right, &statement.body);
+        self.for_each(statement.span, &statement.left, &statement.right, &statement.body, false);
     }
 
     fn visit_for_of_stmt(&mut self, statement: &ForOfStmt) {
         if statement.is_await {
             self.awaits();
         }
-        self.for_each(statement.span, &statement.left, &statement.right, &statement.body);
+        self.for_each(statement.span, &statement.left, &statement.right, &statement.body, true);
     }
 
     fn visit_module_decl(&mut self, declaration: &ModuleDecl) {

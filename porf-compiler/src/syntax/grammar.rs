@@ -10,7 +10,7 @@ use swc_ecma_parser::{EsSyntax, Lexer, Parser, StringInput, Syntax, TsSyntax};
 
 use super::text::skip_trivia;
 use super::tokens::{AdjustedTokens, Adjustments, Edit};
-use super::{Fault, Kind, is_typescript};
+use super::{Fault, Kind, has_jsx, is_typescript};
 use crate::source::{BYTE_ORDER_MARK, FileId, Sources};
 
 pub(super) struct Parsed {
@@ -88,7 +88,7 @@ fn run_parser(lexer: Lexer<'_>, adjustments: &Adjustments, kind: Kind<'_>) -> (O
     let mut parser = Parser::new_from(AdjustedTokens::new(lexer, adjustments));
     let run = AssertUnwindSafe(|| match kind {
         Kind::Module => parser.parse_module().map(Program::Module),
-        Kind::Script | Kind::Eval(_) => parser.parse_script().map(Program::Script),
+        Kind::Script | Kind::CommonJs | Kind::Eval(_) => parser.parse_script().map(Program::Script),
     });
     // Some invalid programs fail swc's assertions, such as one that ends after `for (using`.
     let result =
@@ -105,9 +105,14 @@ fn starts_line(sources: &Sources, span: swc_common::Span) -> bool {
 
 fn syntax_of(name: &str) -> Syntax {
     if is_typescript(name) {
-        return Syntax::Typescript(TsSyntax::default());
+        return Syntax::Typescript(TsSyntax { tsx: has_jsx(name), ..TsSyntax::default() });
     }
-    Syntax::Es(EsSyntax { explicit_resource_management: true, allow_super_outside_method: true, ..EsSyntax::default() })
+    Syntax::Es(EsSyntax {
+        jsx: has_jsx(name),
+        explicit_resource_management: true,
+        allow_super_outside_method: true,
+        ..EsSyntax::default()
+    })
 }
 
 /// Where swc's own words would speak of its internals, says what was found.

@@ -34,6 +34,8 @@ pub enum Goal {
     /// A module if the text has `import`, `export`, `import.meta` or a top-level `await`, or if its name ends in `.mjs`
     /// or `.mts`; otherwise a script.
     Detect,
+    /// Like `Detect`, but a script is the body of a function, so it may `return`.
+    ModuleOrCommonJs,
     /// The text given to `eval`. It parses to a script.
     Eval(EvalContext),
 }
@@ -54,7 +56,7 @@ pub struct EvalContext {
     pub private_names: Vec<Atom>,
 }
 
-/// Parses a file, as TypeScript if its name ends in `.ts`, `.mts` or `.cts`. Errors come in source order.
+/// Parses a file, as TypeScript if its name ends in `.ts`, `.mts`, `.cts` or `.tsx`. Errors come in source order.
 ///
 /// Two forms that swc's tree cannot hold are rewritten:
 /// - `for (using x = a; b; c) d` becomes `{ using x = a; for (; b; c) d }`;
@@ -64,7 +66,8 @@ pub fn parse(sources: &Sources, file: FileId, goal: Goal) -> Result<Program, Vec
         Goal::Script => Attempt::new(sources, file, Kind::Script),
         Goal::Module => Attempt::new(sources, file, Kind::Module),
         Goal::Eval(context) => Attempt::new(sources, file, Kind::Eval(&context)),
-        Goal::Detect => detect(sources, file),
+        Goal::Detect => detect(sources, file, Kind::Script),
+        Goal::ModuleOrCommonJs => detect(sources, file, Kind::CommonJs),
     };
     attempt.result.map_err(|faults| {
         faults.into_iter().take(MAX_ERRORS).map(|fault| Diagnostic::error(sources, fault.span, fault.message)).collect()
@@ -74,6 +77,7 @@ pub fn parse(sources: &Sources, file: FileId, goal: Goal) -> Result<Program, Vec
 #[derive(Clone, Copy)]
 enum Kind<'a> {
     Script,
+    CommonJs,
     Module,
     Eval(&'a EvalContext),
 }
@@ -120,11 +124,11 @@ impl Attempt {
     }
 }
 
-fn detect(sources: &Sources, file: FileId) -> Attempt {
+fn detect(sources: &Sources, file: FileId, otherwise: Kind<'_>) -> Attempt {
     if [".mjs", ".mts"].iter().any(|extension| sources.name(file).ends_with(extension)) {
         return Attempt::new(sources, file, Kind::Module);
     }
-    let script = Attempt::new(sources, file, Kind::Script);
+    let script = Attempt::new(sources, file, otherwise);
     if script.result.is_ok() && !script.suggests_module {
         return script;
     }
@@ -138,7 +142,11 @@ fn detect(sources: &Sources, file: FileId) -> Attempt {
 }
 
 pub fn is_typescript(name: &str) -> bool {
-    [".ts", ".mts", ".cts"].iter().any(|extension| name.ends_with(extension))
+    [".ts", ".mts", ".cts", ".tsx"].iter().any(|extension| name.ends_with(extension))
+}
+
+pub fn has_jsx(name: &str) -> bool {
+    name.ends_with(".jsx") || name.ends_with(".tsx")
 }
 
 /// The arguments of `Function` or of one of its generator and async relatives.

@@ -1,6 +1,7 @@
 //! Everything that CI checks.
 
 mod outside;
+mod packages;
 mod wasm;
 
 use std::time::Instant;
@@ -12,10 +13,11 @@ use crate::shell::{Run, cargo, command, conda, executable, root, target, worksho
 
 type Step = (&'static str, fn() -> Result<()>);
 
-const STEPS: [Step; 6] = [
+const STEPS: [Step; 7] = [
     ("format", format),
     ("tests", tests),
     ("examples", examples),
+    ("packages", packages::check),
     ("lints", lints),
     ("wasm", wasm::check),
     ("outside", outside::check),
@@ -63,6 +65,10 @@ fn examples() -> Result<()> {
     cargo("build --workspace --locked --bins --tests").run()?;
     for entry in fs::read_dir(root().join("examples"))? {
         let folder = entry?.path();
+        // The step `packages` runs those that need `npm install`.
+        if folder.join("package.json").exists() {
+            continue;
+        }
         let name = folder.file_name().and_then(|name| name.to_str()).context("an example's name must be UTF-8")?;
         let found = command(executable(&target().join("debug"), name), "").current_dir(workshop("examples")?).read()?;
         ensure!(found == fs::read_to_string(folder.join("output.txt"))?, "the example `{name}` printed:\n{found}");

@@ -19,6 +19,8 @@ enum Resolved {
 
 impl Loading<'_> {
     pub(super) fn link(&mut self) {
+        self.list_commonjs_exports();
+        self.mark_lazy_modules();
         self.mark_cycles();
         let mut namespaces = Vec::new();
         for id in 0..self.units.modules.len() {
@@ -39,6 +41,7 @@ impl Loading<'_> {
         for module in imported {
             self.binding_of(Resolved::Namespace(module), &mut namespaces);
         }
+        self.list_required_members(&mut namespaces);
         while let Some(id) = namespaces.pop() {
             self.units.modules[id].members = self.members(id, &mut namespaces);
         }

@@ -1,9 +1,16 @@
 //! Finds, parses and analyses all the text that a program can run: entries, modules, and code in strings.
 
+mod assigned;
+mod commonjs;
+mod defines;
+mod effects;
 mod graph;
 mod host;
 mod json;
+mod jsx;
 mod link;
+mod members;
+mod shake;
 mod sites;
 mod table;
 mod typescript;
@@ -15,8 +22,9 @@ use rustc_hash::FxHashMap;
 use swc_atoms::Atom;
 use swc_ecma_ast::{Function, ModuleItem, Program, Stmt};
 
+pub(super) use self::commonjs::{CommonJs, Imported};
 use crate::diagnostic::Diagnostic;
-use crate::input::{Entry, EntryKind, Loader, Options};
+use crate::input::{Entry, EntryKind, Loader, Options, Traits};
 use crate::scope::{Analysis, BindingId, ScopeIndex, Site};
 use crate::source::{FileId, Sources, Span};
 use crate::syntax::{self, Goal};
@@ -33,6 +41,8 @@ pub(super) struct Units {
     pub code: FxHashMap<Span, Vec<Code>>,
     /// The specifiers that each `import()` may be given, and their modules.
     pub imports: FxHashMap<Span, Vec<(String, ModuleId)>>,
+    /// For each call of `require`: the module that it is in, and one that it may mean.
+    pub requires: FxHashMap<Span, (ModuleId, Option<ModuleId>)>,
 }
 
 /// Entries that are known to run together, and so share their globals and modules.
@@ -66,7 +76,8 @@ pub(super) struct HostExport {
 }
 
 pub(super) struct Module {
-    name: String,
+    pub name: String,
+    traits: Traits,
     pub world: usize,
     pub span: Span,
     pub scope: ScopeIndex,
@@ -75,6 +86,10 @@ pub(super) struct Module {
     pub requests: Vec<ModuleId>,
     /// The exports that its namespace has, in order, if it needs one.
     pub members: Vec<(Atom, BindingId)>,
+    /// The members of what `require` gives of it, if it is an ES module.
+    pub required_members: Vec<(Atom, BindingId)>,
+    /// Whether a `require` may be the first to need it, so that it evaluates its requests and itself on demand.
+    pub is_lazy: bool,
     /// Why it cannot be evaluated: its own fault, or that of a module that it needs.
     pub failure: Option<Failure>,
     errors: Vec<Diagnostic>,
@@ -83,9 +98,30 @@ pub(super) struct Module {
     table: table::Table,
 }
 
+impl Module {
+    /// The requests that whoever evaluates it must evaluate first.
+    pub fn eager_requests(&self) -> &[ModuleId] {
+        if self.is_lazy { &[] } else { &self.requests }
+    }
+
+    pub fn does_nothing(&self) -> bool {
+        !self.is_lazy && matches!(&self.contents, Contents::Items(items) if items.is_empty())
+    }
+}
+
 pub(super) enum Contents {
     Items(Vec<ModuleItem>),
+    CommonJs(Box<CommonJs>),
     Json(String),
+}
+
+impl Contents {
+    fn of(program: Program, span: Span, is_main: bool) -> Self {
+        match program {
+            Program::Module(module) => Self::Items(module.body),
+            Program::Script(script) => Self::CommonJs(CommonJs::new(script, span.start, is_main)),
+        }
+    }
 }
 
 /// The error that importing a module at run time gives.
@@ -130,6 +166,7 @@ struct Origin {
 struct Loading<'a> {
     sources: &'a mut Sources,
     loader: &'a mut dyn Loader,
+    defines: defines::Defines,
     analysis: Analysis,
     units: Units,
     sites: VecDeque<(Site, Origin)>,
@@ -139,6 +176,8 @@ struct Loading<'a> {
     nested_budget: usize,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
+    /// Those about calls, which count only if the call is kept.
+    site_warnings: Vec<(Span, Diagnostic)>,
 }
 
 pub(super) fn load(
@@ -150,6 +189,7 @@ pub(super) fn load(
     let mut loading = Loading {
         sources,
         loader,
+        defines: defines::Defines::new(&options.defines)?,
         analysis: Analysis::new(options.open_world),
         units: Units::default(),
         sites: VecDeque::new(),
@@ -157,6 +197,7 @@ pub(super) fn load(
         nested_budget: sites::NESTED_BUDGET,
         errors: Vec::new(),
         warnings: Vec::new(),
+        site_warnings: Vec::new(),
     };
     for entry in entries {
         if options.open_world || loading.units.worlds.is_empty() {
@@ -183,10 +224,13 @@ pub(super) fn load(
     if options.exports && loading.errors.is_empty() {
         loading.find_host_exports();
     }
-    let Loading { mut analysis, units, errors, warnings, .. } = loading;
-    if !errors.is_empty() {
-        return Err(errors);
+    if !loading.errors.is_empty() {
+        return Err(loading.errors);
     }
+    loading.bind_namespace_members();
+    loading.drop_unused();
+    let Loading { mut analysis, units, mut warnings, site_warnings, .. } = loading;
+    warnings.splice(0..0, site_warnings.into_iter().map(|(_, warning)| warning));
     analysis.finish();
     Ok(Loaded { units, analysis, warnings })
 }
@@ -195,22 +239,32 @@ impl Loading<'_> {
     fn add_entry(&mut self, entry: &Entry) {
         let origin = Origin { world: self.units.worlds.len() - 1, file: entry.name.clone(), depth: 0 };
         let file = self.sources.add(entry.name.as_str(), entry.text.as_str());
+        let is_commonjs = entry.name.ends_with(".cjs") || entry.name.ends_with(".cts");
         let goal = match entry.kind {
             EntryKind::Script => Goal::Script,
-            EntryKind::Detect if !entry.name.ends_with(".mjs") && !entry.name.ends_with(".mts") => Goal::Detect,
-            EntryKind::Detect | EntryKind::Module => Goal::Module,
+            EntryKind::Module => Goal::Module,
+            EntryKind::Detect if is_commonjs => Goal::ModuleOrCommonJs,
+            EntryKind::Detect => Goal::Detect,
         };
         let span = self.sources.file_span(file);
-        let root = match self.parse_file(file, goal) {
+        let program = match self.parse_file(file, goal) {
+            Ok(program) => program,
             Err(errors) => return self.errors.extend(errors),
-            Ok(Program::Module(module)) => {
-                let known = self.units.worlds[origin.world].by_name.get(&(entry.name.clone(), false)).copied();
-                Root::Module(known.unwrap_or_else(|| self.add_module(&origin, span, Contents::Items(module.body))))
-            }
-            Ok(Program::Script(script)) => {
+        };
+        let is_wrapped = entry.kind == EntryKind::Detect
+            && program.is_script()
+            && (is_commonjs || assigned::needs_wrapper(&program, &entry.text));
+        let root = match program {
+            Program::Script(script) if !is_wrapped => {
                 let scope = self.analysis.add_script(self.units.worlds[origin.world].global, &script.body, true);
                 self.queue_sites(&origin);
                 Root::Script { scope, statements: script.body }
+            }
+            program => {
+                let known = self.units.worlds[origin.world].by_name.get(&(entry.name.clone(), false)).copied();
+                let traits = self.loader.traits(&entry.name);
+                let contents = Contents::of(program, span, self.units.entries.is_empty());
+                Root::Module(known.unwrap_or_else(|| self.add_module(&origin, span, contents, traits)))
             }
         };
         self.units.entries.push(EntryUnit { world: origin.world, span, root, exports: Vec::new() });
@@ -218,9 +272,14 @@ impl Loading<'_> {
 
     fn parse_file(&self, file: FileId, goal: Goal) -> Result<Program, Vec<Diagnostic>> {
         let mut program = syntax::parse(self.sources, file, goal)?;
-        if syntax::is_typescript(self.sources.name(file)) {
+        let (name, text) = (self.sources.name(file), self.sources.file_text(file));
+        if syntax::is_typescript(name) {
             typescript::simplify(&mut program);
         }
+        if syntax::has_jsx(name) {
+            jsx::rewrite(&mut program, text);
+        }
+        self.defines.apply(&mut program, text);
         Ok(program)
     }
 

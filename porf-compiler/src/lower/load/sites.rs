@@ -12,6 +12,13 @@ use crate::syntax::{self, DynamicFunction, EvalContext, Goal};
 const MAX_NESTING: usize = 8;
 pub(super) const NESTED_BUDGET: usize = 1 << 18;
 
+/// The relative paths of modules that stand in quotes in a text, as in a table that `import()` is given entries of.
+fn quoted_paths(text: &str) -> impl Iterator<Item = &str> {
+    let extensions = [".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx", ".json"];
+    let pieces = text.split(['"', '\'', '`']).filter(|piece| piece.starts_with("./") || piece.starts_with("../"));
+    pieces.filter(move |path| extensions.iter().any(|extension| path.ends_with(extension)))
+}
+
 impl Loading<'_> {
     pub(super) fn expand(&mut self, site: &Site, origin: &Origin) {
         let (mut lists, mut is_complete) = self.analysis.arguments_of(site);
@@ -22,14 +29,29 @@ impl Loading<'_> {
                 None => (lists, is_complete) = (Vec::new(), false),
             }
         }
-        if !is_complete {
+        if !is_complete && site.kind != SiteKind::Require {
             self.warn_of_unknown(site);
         }
+        if !is_complete && matches!(site.kind, SiteKind::Import { .. }) {
+            let text = self.sources.file_of(site.span.into()).map_or("", |file| self.sources.file_text(file));
+            for path in quoted_paths(text) {
+                if lists.iter().all(|list| list != &[path]) && self.loader.resolve(path, &origin.file).is_ok() {
+                    lists.push(vec![path.into()]);
+                }
+            }
+        }
+        let is_in_package = origin.file.split('/').any(|folder| folder == "node_modules");
         for mut arguments in lists {
             let text = arguments.pop().unwrap_or_default();
             let kind = match site.kind {
                 SiteKind::DirectEval => code::EVAL,
+                // So packages ask whether they may generate code, and one that is told yes goes on to do it.
+                SiteKind::Offer(code::FUNCTION) if is_in_package && text.is_empty() && arguments.is_empty() => continue,
                 SiteKind::Offer(kind) => kind,
+                SiteKind::Require => {
+                    self.add_require(origin, text, site.span);
+                    continue;
+                }
                 SiteKind::Import { is_json } => {
                     let module = self.request(origin, &text, is_json, site.span.into());
                     self.units.imports.entry(site.span.into()).or_default().push((text, module));
@@ -50,7 +72,7 @@ impl Loading<'_> {
         let (message, help) = match site.kind {
             SiteKind::Import { .. } => (
                 "`import()` needs a specifier that is known at compile time",
-                "with any other specifier, its promise is rejected",
+                "it can load the relative paths that stand in this file; with any other, its promise is rejected",
             ),
             SiteKind::Offer(kind) if kind >= code::FUNCTION => (
                 "`Function` needs source text that is known at compile time",
@@ -62,7 +84,8 @@ impl Loading<'_> {
             ),
         };
         let warning = Diagnostic::warning(self.sources, site.span, message);
-        self.warnings.push(warning.with_label("only known once the program runs").with_help(help));
+        self.site_warnings
+            .push((site.span.into(), warning.with_label("only known once the program runs").with_help(help)));
     }
 
     fn parse_code(

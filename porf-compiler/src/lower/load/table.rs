@@ -26,6 +26,8 @@ pub(super) struct Table {
     /// The index of each name in `exports`.
     pub by_name: FxHashMap<Atom, usize>,
     pub stars: Vec<ModuleId>,
+    /// The modules that it imports with no names, as in `import "./setup.js"`.
+    pub run_for_effect: Vec<ModuleId>,
     /// In TypeScript: the names that are used as values. Any other import is of a type, and is dropped.
     pub used_names: Option<FxHashSet<Atom>>,
 }
@@ -66,6 +68,14 @@ impl Loading<'_> {
         }
         declarations.clone().for_each(|declaration| self.read_declaration(id, declaration));
 
+        for (binding, source) in self.units.modules[id].table.imports.clone() {
+            if let (Source::Namespace(module), Name::Identifier(name)) = (source, &self.analysis[binding].name)
+                && let Contents::CommonJs(file) = &mut self.units.modules[module].contents
+            {
+                file.assigned.add_keys_read(name, &items);
+            }
+        }
+
         // What is imported and then exported leads straight to its source.
         let imports: FxHashMap<_, _> = self.units.modules[id].table.imports.iter().cloned().collect();
         for export in declarations.flat_map(local_exports) {
@@ -80,7 +90,7 @@ impl Loading<'_> {
     }
 
     /// A name with no source is that of a TypeScript type.
-    fn add_export(&mut self, id: ModuleId, name: Atom, source: Option<Source>) {
+    pub(super) fn add_export(&mut self, id: ModuleId, name: Atom, source: Option<Source>) {
         let table = &mut self.units.modules[id].table;
         if let Some(source) = source
             && !table.by_name.contains_key(&name)
@@ -112,7 +122,7 @@ impl Loading<'_> {
                             self.add_export(id, name_of(&it.name), Some(Source::Namespace(module)))
                         }
                         ExportSpecifier::Named(it) if !it.is_type_only => {
-                            let source = Source::Export { module, name: name_of(&it.orig), span: it.span };
+                            let source = self.export_of(id, module, name_of(&it.orig), it.span);
                             self.add_export(id, name_of(it.exported.as_ref().unwrap_or(&it.orig)), Some(source));
                         }
                         _ => {}
@@ -148,8 +158,9 @@ impl Loading<'_> {
             return;
         }
         let module = self.depend(id, &import.src, import.with.as_deref());
+        self.units.modules[id].table.run_for_effect.extend(values.is_empty().then_some(module));
         for specifier in values {
-            let export = |name| Source::Export { module, name, span: specifier.span() };
+            let mut export = |name| self.export_of(id, module, name, specifier.span());
             let source = match specifier {
                 ImportSpecifier::Namespace(_) => Source::Namespace(module),
                 ImportSpecifier::Default(_) => export("default".into()),

@@ -1,15 +1,58 @@
 //! Rewrites the TypeScript that is more than erasure into fewer forms.
 //!
 //! Afterwards no constructor has a parameter property, no namespace has a dotted name, and a namespace or enum that
-//! does not exist at run time is marked `declare`.
+//! does not exist at run time is marked `declare`. `import a = require("b")` and `export = c` are plain JS.
 
-use swc_common::Span;
 use swc_common::util::take::Take;
+use swc_common::{Span, Spanned};
 use swc_ecma_ast::*;
 use swc_ecma_visit::{VisitMut, VisitMutWith, noop_visit_mut_type};
 
+use super::jsx::{member, require};
+
 pub(super) fn simplify(program: &mut Program) {
     program.visit_mut_with(&mut Simplify);
+    let Program::Module(module) = program else { return };
+    let is_commonjs = |it: &ModuleDecl| it.is_ts_export_assignment() || required(it).is_some();
+    let mut declarations = module.body.iter().filter(|item| !is_type(item)).filter_map(ModuleItem::as_module_decl);
+    let is_erased = |it: &ModuleDecl| it.as_import().is_some_and(|import| import.type_only);
+    let has_commonjs = module.body.iter().filter_map(ModuleItem::as_module_decl).any(is_commonjs);
+    if has_commonjs && declarations.all(|it| is_commonjs(it) || is_erased(it)) {
+        let body = module.body.drain(..).filter_map(commonjs_statement).collect();
+        *program = Script { span: module.span, body, shebang: None }.into();
+        return;
+    }
+    for item in &mut module.body {
+        if let Some((name, specifier)) = item.as_module_decl().and_then(required) {
+            let specifiers = vec![ImportDefaultSpecifier { span: name.span, local: name.clone() }.into()];
+            let import =
+                ImportDecl { span: name.span, specifiers, src: specifier.clone().into(), ..ImportDecl::dummy() };
+            *item = ModuleDecl::Import(import).into();
+        }
+    }
+}
+
+/// The two parts of `import a = require("b")`.
+fn required(declaration: &ModuleDecl) -> Option<(&Ident, &Str)> {
+    let alias = declaration.as_ts_import_equals().filter(|it| !it.is_type_only && !it.is_export)?;
+    Some((&alias.id, &alias.module_ref.as_ts_external_module_ref()?.expr))
+}
+
+fn commonjs_statement(item: ModuleItem) -> Option<Stmt> {
+    match item {
+        ModuleItem::Stmt(statement) => Some(statement),
+        ModuleItem::ModuleDecl(ModuleDecl::TsExportAssignment(TsExportAssignment { span, expr })) => {
+            let target = member(Ident::new_no_ctxt("module".into(), span).into(), "exports".into(), span);
+            let assignment = AssignExpr { span, op: AssignOp::Assign, left: target.into(), right: expr };
+            Some(ExprStmt { span, expr: assignment.into() }.into())
+        }
+        ModuleItem::ModuleDecl(declaration) => {
+            let (name, specifier) = required(&declaration)?;
+            let (span, init) = (declaration.span(), Some(require(specifier.clone()).into()));
+            let decls = vec![VarDeclarator { span, name: name.clone().into(), init, definite: false }];
+            Some(VarDecl { span, kind: VarDeclKind::Const, decls, ..VarDecl::default() }.into())
+        }
+    }
 }
 
 struct Simplify;

@@ -34,7 +34,7 @@ pub(super) struct Findings {
 pub(super) fn check(program: &Program, sources: &Sources, file: FileId, kind: Kind<'_>) -> Findings {
     let eval = match kind {
         Kind::Eval(context) => context,
-        Kind::Script | Kind::Module => &EvalContext::default(),
+        Kind::Script | Kind::CommonJs | Kind::Module => &EvalContext::default(),
     };
     let is_module = program.is_module();
     let mut checker = Checker {
@@ -46,6 +46,7 @@ pub(super) fn check(program: &Program, sources: &Sources, file: FileId, kind: Ki
             strict: is_module || eval.strict,
             is_async: is_module,
             await_is_reserved: is_module,
+            allows_return: matches!(kind, Kind::CommonJs),
             allows_new_target: eval.in_function,
             allows_super_property: eval.in_method,
             allows_super_call: eval.in_derived_constructor,
@@ -143,6 +144,20 @@ impl Visit for Checker<'_> {
 
     fn visit_ident(&mut self, name: &Ident) {
         self.reference(name);
+    }
+
+    fn visit_jsx_element_child(&mut self, child: &JSXElementChild) {
+        self.nested(child, |checker| child.visit_children_with(checker));
+    }
+
+    /// A tag may be a reserved word.
+    fn visit_jsx_element_name(&mut self, _: &JSXElementName) {}
+
+    /// A string in JSX has no escapes.
+    fn visit_jsx_attr_value(&mut self, value: &JSXAttrValue) {
+        if !matches!(value, JSXAttrValue::Str(_)) {
+            self.nested(value, |checker| value.visit_children_with(checker));
+        }
     }
 
     fn visit_private_name(&mut self, name: &PrivateName) {

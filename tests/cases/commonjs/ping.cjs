@@ -1,0 +1,3 @@
+exports.before = 1;
+exports.seen = require("./pong").seen;
+exports.after = 2;

@@ -1,0 +1,2 @@
+import counter = require("./counter.cjs");
+export = (step: number): number => counter.next() * step;

@@ -1,0 +1,3 @@
+﻿#!/usr/bin/env node
+module.exports = `a
+b`;

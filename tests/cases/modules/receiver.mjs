@@ -1,0 +1,2 @@
+export const secret = "this is the namespace";
+export function tell() { return this.secret; }

@@ -1,0 +1,1 @@
+import "./modules/latin-1.cjs";

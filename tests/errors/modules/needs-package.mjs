@@ -1,0 +1,2 @@
+import pad from "not-installed";
+import "node:fs";
