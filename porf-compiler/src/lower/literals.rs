@@ -51,7 +51,10 @@ impl<'a> Lowerer<'a> {
     }
 
     fn cooked(&mut self, piece: &TplElement) -> Value {
-        let id = piece.cooked.as_ref().map(|text| self.intern_literal(text));
+        // The parser cooks `\8` and `\9`, which have no value in a template.
+        let mut escapes = piece.raw.split("\\\\").flat_map(|part| part.split('\\').skip(1));
+        let is_valid = !escapes.any(|escape| escape.starts_with(['8', '9']));
+        let id = piece.cooked.as_ref().filter(|_| is_valid).map(|text| self.intern_literal(text));
         self.code.constant(id.map_or(Constant::Undefined, Constant::String))
     }
 
