@@ -68,8 +68,13 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn new(module: &Module, prefix: &str, helpers: &'a Helpers) -> Self {
-        let mut names =
-            Names { prefix: format!("{prefix}_"), helpers, file_scope: Scope::default(), functions: vec![], globals: vec![] };
+        let mut names = Names {
+            prefix: format!("{prefix}_"),
+            helpers,
+            file_scope: Scope::default(),
+            functions: vec![],
+            globals: vec![],
+        };
         let exported = module.exports.iter().filter(|export| export.kind == wasmparser::ExternalKind::Func);
         let exported: HashMap<_, _> = exported.rev().map(|export| (export.index, export.name)).collect();
         let mut scope = Scope::default();

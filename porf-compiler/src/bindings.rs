@@ -14,7 +14,10 @@ pub struct Bindings(Vec<Binding>);
 
 impl Bindings {
     pub fn new(program: &Program, live: &[FunctionId]) -> Self {
-        let initial = program.variables.iter().map(|variable| if variable.aliased { Binding::Mutable } else { Binding::Unwritten });
+        let initial = program
+            .variables
+            .iter()
+            .map(|variable| if variable.aliased { Binding::Mutable } else { Binding::Unwritten });
         let mut bindings: Vec<_> = initial.collect();
         for &id in live {
             let function = program.function(id);

@@ -36,11 +36,18 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
 }
 
 pub fn bug(problem: String) -> Vec<Diagnostic> {
-    vec![Diagnostic::without_location(format!("porf has a bug: {problem}")).with_help("please report it, with the program")]
+    vec![
+        Diagnostic::without_location(format!("porf has a bug: {problem}"))
+            .with_help("please report it, with the program"),
+    ]
 }
 
 /// Runs the generic passes on each function that the entries can make a closure of, and lists those functions.
-fn prepare_live_functions(program: &mut Program, shapes: &Shapes, options: &Options) -> Result<Vec<FunctionId>, String> {
+fn prepare_live_functions(
+    program: &mut Program,
+    shapes: &Shapes,
+    options: &Options,
+) -> Result<Vec<FunctionId>, String> {
     let mut is_live = vec![false; program.functions.len()];
     let mut pending = program.entries.clone();
     while let Some(id) = pending.pop() {
@@ -60,7 +67,11 @@ fn print(program: &Program, live: &[FunctionId], variants: &[Variant]) -> String
     let name = |id: FunctionId| format!("{id:?} {:?}", program.strings.text(program.function(id).name));
     let generic = live.iter().map(|&id| ir::print(&name(id), program.function(id), &program.strings));
     let specialised = variants.iter().enumerate().map(|(index, variant)| {
-        ir::print(&format!("variant{index} of {} -> {:?}", name(variant.of), variant.result), &variant.function, &program.strings)
+        ir::print(
+            &format!("variant{index} of {} -> {:?}", name(variant.of), variant.result),
+            &variant.function,
+            &program.strings,
+        )
     });
     generic.chain(specialised).collect::<Vec<_>>().join("\n")
 }

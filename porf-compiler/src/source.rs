@@ -123,7 +123,10 @@ impl Sources {
 
     pub fn position(&self, span: Span) -> Option<Position> {
         let ((file, line), (_, range)) = (self.line(span)?, self.range(span)?);
-        let before = self.file_text(file).get(self.line_starts(file)[line as usize - 1] as usize..range.start).unwrap_or_default();
+        let before = self
+            .file_text(file)
+            .get(self.line_starts(file)[line as usize - 1] as usize..range.start)
+            .unwrap_or_default();
         Some(Position { file, line, column: before.chars().count() as u32 + 1 })
     }
 

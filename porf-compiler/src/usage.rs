@@ -6,7 +6,8 @@ use porf_abi::functions::RuntimeFn;
 
 pub fn find(program: &Program, live: &[FunctionId], variants: &[Variant], strings: &[StringId]) -> Usage {
     let generic = || live.iter().map(|&id| program.function(id));
-    let instructions = generic().chain(variants.iter().map(|variant| &variant.function)).flat_map(|function| &function.instructions);
+    let instructions =
+        generic().chain(variants.iter().map(|variant| &variant.function)).flat_map(|function| &function.instructions);
     let mut intrinsics: Vec<_> = instructions
         .filter_map(|instruction| match instruction.op {
             Op::Intrinsic(intrinsic) | Op::Typed(Typed::Intrinsic(intrinsic)) => Some(intrinsic),

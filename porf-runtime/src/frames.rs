@@ -33,7 +33,10 @@ impl Vm {
         let count = frames.get(self, COUNT).payload();
         let next = PAIRS + 2 * count;
         // What a function catches and throws again is still in the same frame.
-        if count > 0 && frames.get(self, next - 2).payload() == info && frames.get(self, next - 1).payload() & CAUGHT_HERE != 0 {
+        if count > 0
+            && frames.get(self, next - 2).payload() == info
+            && frames.get(self, next - 1).payload() & CAUGHT_HERE != 0
+        {
             let first_line = frames.get(self, next - 1).payload() & !CAUGHT_HERE;
             frames.set(self, next - 1, Value::int((first_line | line & CAUGHT_HERE) as i32));
         } else if count < MAX_FRAMES {
@@ -47,12 +50,19 @@ impl Vm {
     pub(crate) fn with_frames(self, mut text: JsString, error: Object) -> Result<JsString> {
         let Some(frames) = frames_of(self, error) else { return Ok(text) };
         for pair in (0..frames.get(self, COUNT).payload()).map(|index| PAIRS + 2 * index) {
-            let (info, offset) = (frames.get(self, pair).payload(), frames.get(self, pair + 1).payload() & !CAUGHT_HERE);
-            let string = |field| Some(self.load::<u32>(info + field)).filter(|&address| address != 0).map_or(JsString::EMPTY, JsString::at);
+            let (info, offset) =
+                (frames.get(self, pair).payload(), frames.get(self, pair + 1).payload() & !CAUGHT_HERE);
+            let string = |field| {
+                Some(self.load::<u32>(info + field))
+                    .filter(|&address| address != 0)
+                    .map_or(JsString::EMPTY, JsString::at)
+            };
             let line = self.to_string(Value::int((self.load::<u32>(info + function_info::LINE) + offset) as i32))?;
             let name = string(function_info::NAME);
             let (open, close) = if name.is_empty(self) { ("", "") } else { (" (", ")") };
-            for (before, part) in [("\n    at ", name), (open, string(function_info::FILE)), (":", line), (close, JsString::EMPTY)] {
+            for (before, part) in
+                [("\n    at ", name), (open, string(function_info::FILE)), (":", line), (close, JsString::EMPTY)]
+            {
                 text = self.concat(self.concat(text, self.string(before)?)?, part)?;
             }
         }

@@ -80,9 +80,9 @@ macro_rules! core_functions {
             NewClosure = new_closure(info: U32, scope: Value) -> Value, Allocates;
             /// An object with a static literal shape, whose `count` properties are in `memory::ARGUMENTS`. They are roots.
             NewObject = new_object(shape: U32, count: U32) -> Value, Allocates;
-            /// Makes room for at least one more element in an array that has the shape `ARRAY` and keeps it, or gives 0 and does
+            /// Makes room for `count` elements in an array that has the shape `ARRAY` and keeps it, or gives 0 and does
             /// not throw.
-            GrowArray = grow_array(array: U32) -> U32, Allocates;
+            GrowArray = grow_array(array: U32, count: U32) -> U32, Allocates;
 
             // Helpers of specialised code.
             /// The built-in object with this `Intrinsic` discriminant.

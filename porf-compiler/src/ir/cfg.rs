@@ -44,7 +44,8 @@ impl Cfg {
             size: 1,
             innermost_loop: None,
         };
-        let mut cfg = Self { order: reverse_postorder(function), loops: Vec::new(), nodes: vec![node; function.blocks.len()] };
+        let mut cfg =
+            Self { order: reverse_postorder(function), loops: Vec::new(), nodes: vec![node; function.blocks.len()] };
         for (position, &block) in cfg.order.iter().enumerate() {
             cfg.nodes[block.index()].position = position as u32;
             for successor in function[block].terminator.successors() {
@@ -60,7 +61,8 @@ impl Cfg {
         // In a reducible graph back edges change no dominator, so one sweep is enough. Taking the latest predecessor
         // first keeps a handler that a long chain of blocks jumps to linear.
         for &block in &self.order[1..] {
-            let forward = self.predecessors(block).iter().rev().filter(|&&from| self.position(from) < self.position(block));
+            let forward =
+                self.predecessors(block).iter().rev().filter(|&&from| self.position(from) < self.position(block));
             let dominator = forward.copied().reduce(|mut a, mut b| {
                 while a != b {
                     if self.position(a) > self.position(b) { a = self.dominator(a) } else { b = self.dominator(b) }

@@ -38,7 +38,8 @@ pub struct Effects {
 }
 
 impl Effects {
-    const PURE: Self = Self { reads: [None; 2], writes: [None; 2], unknown: false, unique: false, needed: false, costly: false };
+    const PURE: Self =
+        Self { reads: [None; 2], writes: [None; 2], unknown: false, unique: false, needed: false, costly: false };
     const COLLECTS: Self = Self { writes: [Some(Heap::Addresses), None], ..Self::PURE };
     const ALLOCATES: Self = Self { unique: true, ..Self::COLLECTS };
     const THROWS: Self = Self { needed: true, ..Self::ALLOCATES };
@@ -62,10 +63,10 @@ impl Instruction {
     pub fn effects(&self, shapes: &Shapes) -> Effects {
         use Typed::*;
         let effects = self.op.effects(shapes);
-        // Most checks stand for something that the generic code might do, so they outlive their results.
+        // A check outlives its result, since code may have been folded on the strength of it. These only allocate.
         let only_for_result = matches!(
             self.op,
-            Op::Typed(IntOp(_) | FloorToInt | NewObject(_) | NewArray | Original(..) | Intrinsic(_) | FromCodeUnit | Flatten)
+            Op::Typed(NewObject(_) | NewArray | Original(..) | Intrinsic(_) | FromCodeUnit | Flatten)
         );
         Effects { needed: effects.needed || self.state.is_some() && !only_for_result, ..effects }
     }
@@ -77,7 +78,9 @@ impl Op {
             Op::Typed(typed) => typed_effects(*typed, shapes),
             Op::LoadVariable(variable) => Effects::reading(Heap::Variable(*variable)),
             Op::StoreVariable(variable) => Effects::writing(Heap::Variable(*variable), None),
-            Op::NewScope(_) | Op::NewClosure(_) | Op::NewObject(_) | Op::NewArray | Op::Arguments(_) => Effects::ALLOCATES,
+            Op::NewScope(_) | Op::NewClosure(_) | Op::NewObject(_) | Op::NewArray | Op::Arguments(_) => {
+                Effects::ALLOCATES
+            }
             Op::NewFrame | Op::Intrinsic(_) => Effects::ALLOCATES,
             Op::CheckInitialized(_) | Op::Throw | Op::Binary(BinaryOp::StrictEquals) => Effects::THROWS,
             Op::Caught | Op::WriteLocal(_) => Effects { unique: true, needed: true, ..Effects::PURE },
@@ -99,13 +102,17 @@ fn typed_effects(typed: Typed, shapes: &Shapes) -> Effects {
     match typed {
         Typed::Math(RuntimeFn::MathRandom) | Typed::Pin => Effects { unique: true, ..Effects::PURE },
         Typed::HasShape(KnownShape::Static(_)) | Typed::CheckShape(KnownShape::Static(_)) => Effects::reading(Shapes),
-        Typed::HasShape(_) | Typed::CheckShape(_) | Typed::CheckFlag(_) | Typed::TypedLength { .. } => Effects::reading(Rest),
+        Typed::HasShape(_) | Typed::CheckShape(_) | Typed::CheckFlag(_) | Typed::TypedLength { .. } => {
+            Effects::reading(Rest)
+        }
         Typed::CheckOwner(_) => Effects { reads: [Some(Rest), None], ..Effects::COLLECTS },
         Typed::Peek(key) | Typed::PeekInherited(key) | Typed::PeekInstances(_, key) => {
             // An array's length is a property too, but is never peeked at.
             Effects { reads: [Some(Field(key)), None], ..Effects::COLLECTS }
         }
-        Typed::Original(..) | Typed::Intrinsic(_) | Typed::Flatten | Typed::FromCodeUnit | Typed::Concatenate => Effects::COLLECTS,
+        Typed::Original(..) | Typed::Intrinsic(_) | Typed::Flatten | Typed::FromCodeUnit | Typed::Concatenate => {
+            Effects::COLLECTS
+        }
         Typed::NewObject(_) | Typed::NewArray | Typed::NewArrayOfLength | Typed::NewTypedArray(_) => Effects::ALLOCATES,
         Typed::LoadField { key, .. } => Effects::reading(Field(key)),
         Typed::StoreField { key, .. } => Effects::writing(Field(key), None),

@@ -58,11 +58,22 @@ pub struct Instruction {
 pub enum Terminator {
     Jump(BlockId, Vec<Value>),
     /// Goes by the truth of the condition.
-    Branch { condition: Value, then: BlockId, otherwise: BlockId },
+    Branch {
+        condition: Value,
+        then: BlockId,
+        otherwise: BlockId,
+    },
     /// Goes to the first case that is strictly equal to the value.
-    Switch { value: Value, cases: Vec<(i32, BlockId)>, default: BlockId },
+    Switch {
+        value: Value,
+        cases: Vec<(i32, BlockId)>,
+        default: BlockId,
+    },
     /// Goes to `handler` if the block's last instruction threw.
-    Catch { normal: BlockId, handler: BlockId },
+    Catch {
+        normal: BlockId,
+        handler: BlockId,
+    },
     Return(Value),
     #[default]
     Unreachable,

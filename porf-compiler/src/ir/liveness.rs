@@ -42,7 +42,8 @@ impl Liveness {
     pub fn at(&self, function: &Function, point: Point) -> Vec<Value> {
         let block = &function[point.block];
         let successors = block.terminator.successors();
-        let mut live: BTreeSet<Value> = successors.iter().flat_map(|next| &self.live_in[next.index()]).copied().collect();
+        let mut live: BTreeSet<Value> =
+            successors.iter().flat_map(|next| &self.live_in[next.index()]).copied().collect();
         live.extend(block.terminator.operands());
         let (done, rest) = block.body.split_at(point.index as usize);
         for &value in rest.iter().rev() {

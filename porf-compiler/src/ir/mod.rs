@@ -25,14 +25,14 @@ pub use cfg::{Cfg, Loop};
 pub use effects::{Effects, Heap};
 pub use function::{Block, FrameState, Function, Instruction, Point, Terminator};
 pub use liveness::Liveness;
+pub use op::{BinaryOp, Constant, Op, UnaryOp};
 pub use print::print;
+pub use program::{Export, Home, Program, Scope, Variable};
 pub use range::Range;
 pub use shapes::{Shape, Shapes};
+pub use strings::Strings;
 pub use typed::{Comparison, FloatOp, Input, IntOp, KnownShape, Rep, Typed, Variant};
 pub use verify::verify;
-pub use op::{BinaryOp, Constant, Op, UnaryOp};
-pub use program::{Export, Home, Program, Scope, Variable};
-pub use strings::Strings;
 
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident = $prefix:literal;)*) => {$(

@@ -50,7 +50,10 @@ pub enum BinaryOp {
 impl BinaryOp {
     pub fn gives_boolean(self) -> bool {
         use BinaryOp::*;
-        matches!(self, LessThan | LessOrEqual | GreaterThan | GreaterOrEqual | LooseEquals | StrictEquals | InstanceOf | In)
+        matches!(
+            self,
+            LessThan | LessOrEqual | GreaterThan | GreaterOrEqual | LooseEquals | StrictEquals | InstanceOf | In
+        )
     }
 }
 
@@ -129,13 +132,18 @@ pub enum Op {
     /// `[object]`. No key of any instruction is [`super::Strings::may_be_numeric`].
     GetProperty(StringId),
     /// `[object, value]`
-    SetProperty { key: StringId, strict: bool },
+    SetProperty {
+        key: StringId,
+        strict: bool,
+    },
     /// `[object, value]`: CreateDataPropertyOrThrow.
     DefineField(StringId),
     /// `[object, key]`
     GetElement,
     /// `[object, key, value]`
-    SetElement { strict: bool },
+    SetElement {
+        strict: bool,
+    },
 
     /// `[callee, this, arguments...]`, with how the program names the callee, for the error if it is not one.
     Call(Option<StringId>),

@@ -65,7 +65,10 @@ impl Range {
         let mut highs = [Self::INT32.high, Self::UINT32.high].into_iter();
         let low = lows.clone().find(|&low| low <= other.low).unwrap_or(Self::SAFE.low);
         let high = highs.find(|&high| high >= other.high).unwrap_or(Self::SAFE.high);
-        Self::new(if other.low < self.low { low } else { self.low }, if other.high > self.high { high } else { self.high })
+        Self::new(
+            if other.low < self.low { low } else { self.low },
+            if other.high > self.high { high } else { self.high },
+        )
     }
 
     /// The range of a function that is monotonic in each operand.

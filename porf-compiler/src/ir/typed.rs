@@ -106,7 +106,9 @@ pub enum Typed {
     Input(u32),
 
     /// `[value]`. A float is boxed as an integer where it can be, if `prefer_int`.
-    Box { prefer_int: bool },
+    Box {
+        prefer_int: bool,
+    },
     /// `[boxed]`: checks that it fits the instruction's representation, and for an integer this range.
     Unbox(Range),
     /// `[int]`
@@ -114,7 +116,9 @@ pub enum Typed {
     /// `[bool]`
     BoolToInt,
     /// `[float]`: checks that it is a safe integer; -0 counts as 0 if `any_zero`.
-    FloatToInt { any_zero: bool },
+    FloatToInt {
+        any_zero: bool,
+    },
     /// `[float]`: rounds down, and checks that this gives a safe integer.
     FloorToInt,
     /// `[float]`: ToInt32.
@@ -172,9 +176,15 @@ pub enum Typed {
     /// `[properties...]`
     NewObject(ShapeId),
     /// `[object]`
-    LoadField { key: StringId, slot: u32 },
+    LoadField {
+        key: StringId,
+        slot: u32,
+    },
     /// `[object, boxed]`
-    StoreField { key: StringId, slot: u32 },
+    StoreField {
+        key: StringId,
+        slot: u32,
+    },
     /// `[object, boxed]`: adds the last property of this shape.
     AddField(ShapeId),
     /// `[object]`: loads a property of any object, and checks that doing so runs no JS.
@@ -204,7 +214,9 @@ pub enum Typed {
     /// `[length]`
     NewTypedArray(ElementKind),
     /// `[typed array]`
-    TypedLength { writable: bool },
+    TypedLength {
+        writable: bool,
+    },
     /// `[typed array]`
     TypedData,
     /// `[data, index]`
@@ -229,7 +241,10 @@ pub enum Typed {
 
     /// `[inputs...]`. A variant whose result is not `boxed` cannot throw here: this checks that it returned as
     /// promised, and the state awaits what it gave instead.
-    Call { variant: VariantId, boxed: bool },
+    Call {
+        variant: VariantId,
+        boxed: bool,
+    },
 }
 
 /// What a variant demands of one input of its generic function.
@@ -256,10 +271,13 @@ impl Variant {
     /// Whether it calls itself, and does nothing but compute a number from what it reads.
     pub fn is_pure_recursion(&self, id: VariantId, shapes: &Shapes) -> bool {
         let instructions = || self.function.placed().map(|value| &self.function[value]);
-        let recurses = |instruction: &Instruction| instruction.typed() == Some(Typed::Call { variant: id, boxed: false });
-        let only_reads = |instruction: &Instruction| instruction.effects(shapes).writes == [None; 2] && !instruction.op.may_throw();
+        let recurses =
+            |instruction: &Instruction| instruction.typed() == Some(Typed::Call { variant: id, boxed: false });
+        let only_reads =
+            |instruction: &Instruction| instruction.effects(shapes).writes == [None; 2] && !instruction.op.may_throw();
         let draws = |instruction: &Instruction| instruction.typed() == Some(Typed::Math(RuntimeFn::MathRandom));
-        instructions().any(recurses) && instructions().all(|instruction| recurses(instruction) || only_reads(instruction) && !draws(instruction))
+        instructions().any(recurses)
+            && instructions().all(|instruction| recurses(instruction) || only_reads(instruction) && !draws(instruction))
     }
 }
 

@@ -28,7 +28,9 @@ impl Verifier<'_> {
             for &operand in &instruction.operands {
                 self.available(operand, id)?;
                 let boxed = function[operand].rep == Rep::Boxed;
-                require(boxed || matches!(instruction.op, Op::Typed(_)), || format!("{value:?} needs {operand:?} boxed"))?;
+                require(boxed || matches!(instruction.op, Op::Typed(_)), || {
+                    format!("{value:?} needs {operand:?} boxed")
+                })?;
             }
             for state in std::iter::successors(instruction.state, |&state| function[state].caller) {
                 for &saved in &function[state].values {

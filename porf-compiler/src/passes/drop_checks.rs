@@ -8,8 +8,12 @@ pub fn run(function: &mut Function) {
         block.body.retain(|&value| {
             let instruction = &function.instructions[value.index()];
             let decided = match instruction.typed() {
-                Some(Typed::CheckRange(_) | Typed::CheckBounds | Typed::CheckZeroSign | Typed::Pin) => instruction.state.is_none(),
-                Some(Typed::Guard) => function.instructions[instruction.operands[0].index()].typed() == Some(Typed::Bool(true)),
+                Some(Typed::CheckRange(_) | Typed::CheckBounds | Typed::CheckZeroSign | Typed::Pin) => {
+                    instruction.state.is_none()
+                }
+                Some(Typed::Guard) => {
+                    function.instructions[instruction.operands[0].index()].typed() == Some(Typed::Bool(true))
+                }
                 _ => return !instruction.op.is_constant(),
             };
             if decided {

@@ -65,7 +65,8 @@ fn evaluate(function: &Function, value: Value) -> Option<Constant> {
         Op::Unary(UnaryOp::IsHole) => return is(&[Constant::Hole]),
         Op::Unary(UnaryOp::IsObject) => return is(&[]),
         Op::Unary(UnaryOp::Not) => {
-            return super::simplify_flow::truth(&function[instruction.operands[0]].op).map(|truth| Constant::Boolean(!truth));
+            return super::simplify_flow::truth(&function[instruction.operands[0]].op)
+                .map(|truth| Constant::Boolean(!truth));
         }
         Op::Unary(UnaryOp::Negate) => -number(0)?,
         Op::Unary(UnaryOp::Increment) => number(0)? + 1.0,

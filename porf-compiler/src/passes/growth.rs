@@ -18,7 +18,9 @@ pub struct Growth<'a> {
 
 impl<'a> Growth<'a> {
     pub fn new(function: &'a Function, cfg: &'a Cfg, ranges: &'a [Range]) -> Self {
-        let homes = cfg.order.iter().flat_map(|&block| function[block].parameters.iter().enumerate().map(move |(index, &phi)| (phi, (block, index))));
+        let homes = cfg.order.iter().flat_map(|&block| {
+            function[block].parameters.iter().enumerate().map(move |(index, &phi)| (phi, (block, index)))
+        });
         Self { function, cfg, ranges, homes: homes.collect() }
     }
 
@@ -29,7 +31,11 @@ impl<'a> Growth<'a> {
     /// A parameter's arguments from before its block, or those that come back to it.
     fn arguments(&self, phi: Value, backwards: bool) -> impl Iterator<Item = Value> {
         let (block, index) = self.homes[&phi];
-        let from = self.cfg.predecessors(block).iter().filter(move |&&from| (self.cfg.position(from) >= self.cfg.position(block)) == backwards);
+        let from = self
+            .cfg
+            .predecessors(block)
+            .iter()
+            .filter(move |&&from| (self.cfg.position(from) >= self.cfg.position(block)) == backwards);
         from.map(move |&from| self.function[from].terminator.operands()[index])
     }
 
@@ -45,9 +51,11 @@ impl<'a> Growth<'a> {
         // A counter that always moves one way can do so only as often as its range has room for.
         let counters = self.function[self.homes[&phi].0].parameters.iter().filter(|&&counter| {
             let is_step = |next: Value| self.function[next].operands.first() == Some(&counter);
-            self.arguments(counter, true).all(is_step) && self.per_iteration(counter, &mut 2).is_some_and(|step| !step.is_empty() && !step.contains(0))
+            self.arguments(counter, true).all(is_step)
+                && self.per_iteration(counter, &mut 2).is_some_and(|step| !step.is_empty() && !step.contains(0))
         });
-        let repeats = counters.map(|&counter| self.range(counter).high.saturating_sub(self.range(counter).low)).min()?;
+        let repeats =
+            counters.map(|&counter| self.range(counter).high.saturating_sub(self.range(counter).low)).min()?;
         Some(IntOp::Multiply.range(step, Range::new(0, repeats.max(0))))
     }
 
@@ -66,9 +74,20 @@ impl<'a> Growth<'a> {
             Op::Typed(Typed::IntOp(op @ (IntOp::Add | IntOp::Subtract))) => {
                 Some(op.range(self.offset(instruction.operands[0], base, steps)?, self.range(instruction.operands[1])))
             }
-            Op::Phi if self.homes.get(&value).is_some_and(|home| self.cfg.position(home.0) > self.cfg.position(self.homes[&base].0)) => {
-                let first = self.arguments(value, false).try_fold(Range::EMPTY, |all, argument| Some(all.union(self.offset(argument, base, steps)?)))?;
-                if self.cfg.is_header(self.homes[&value].0) { Some(IntOp::Add.range(first, self.drift(value, steps)?)) } else { Some(first) }
+            Op::Phi
+                if self
+                    .homes
+                    .get(&value)
+                    .is_some_and(|home| self.cfg.position(home.0) > self.cfg.position(self.homes[&base].0)) =>
+            {
+                let first = self
+                    .arguments(value, false)
+                    .try_fold(Range::EMPTY, |all, argument| Some(all.union(self.offset(argument, base, steps)?)))?;
+                if self.cfg.is_header(self.homes[&value].0) {
+                    Some(IntOp::Add.range(first, self.drift(value, steps)?))
+                } else {
+                    Some(first)
+                }
             }
             _ => None,
         }

@@ -17,12 +17,19 @@ pub fn run(function: &mut Function, shapes: &Shapes) {
 
 /// The values that are defined inside a loop.
 pub fn defined_in(function: &Function, cfg: &Cfg, id: usize) -> FxHashSet<Value> {
-    cfg.loops[id].blocks.iter().flat_map(|&block| function[block].parameters.iter().chain(&function[block].body)).copied().collect()
+    cfg.loops[id]
+        .blocks
+        .iter()
+        .flat_map(|&block| function[block].parameters.iter().chain(&function[block].body))
+        .copied()
+        .collect()
 }
 
 fn hoist_from(function: &mut Function, shapes: &Shapes, cfg: &Cfg, id: usize) -> bool {
     let found = &cfg.loops[id];
-    let (Some(preheader), Some(&state)) = (cfg.preheader(id), function.entry_states.get(&found.header)) else { return false };
+    let (Some(preheader), Some(&state)) = (cfg.preheader(id), function.entry_states.get(&found.header)) else {
+        return false;
+    };
     let mut inside = defined_in(function, cfg, id);
     let effects = || inside.iter().map(|&value| function[value].effects(shapes));
     let unknown = effects().any(|effects| effects.unknown);

@@ -33,9 +33,14 @@ pub fn run(function: &mut Function) {
 
 /// The base, length and constant offset of a bounds check.
 fn split(function: &Function, value: Value) -> Option<((Value, Value), i64)> {
-    let check = Some(&function[value]).filter(|check| check.typed() == Some(Typed::CheckBounds) && check.state.is_some())?;
+    let check =
+        Some(&function[value]).filter(|check| check.typed() == Some(Typed::CheckBounds) && check.state.is_some())?;
     let (index, length) = (&function[check.operands[0]], check.operands[1]);
-    let constant = index.operands.get(1).and_then(|&operand| function[operand].range.constant()).filter(|&int| Range::INT32.contains(int));
+    let constant = index
+        .operands
+        .get(1)
+        .and_then(|&operand| function[operand].range.constant())
+        .filter(|&int| Range::INT32.contains(int));
     Some(match (index.typed(), constant) {
         (Some(Typed::IntOp(IntOp::Add)), Some(offset)) => ((index.operands[0], length), offset),
         (Some(Typed::IntOp(IntOp::Subtract)), Some(offset)) => ((index.operands[0], length), -offset),
@@ -46,7 +51,10 @@ fn split(function: &Function, value: Value) -> Option<((Value, Value), i64)> {
 /// Adds a check of `base + offset` that fails as `model` does. The sum needs no check of its own.
 fn check(function: &mut Function, block: BlockId, model: Value, [base, length]: [Value; 2], offset: i64) {
     let (offset, span) = (function.int(offset), function[model].span);
-    let sum = Instruction { rep: Rep::Int, ..Instruction::new(Op::Typed(Typed::IntOp(IntOp::Add)), vec![base, offset], span) };
+    let sum = Instruction {
+        rep: Rep::Int,
+        ..Instruction::new(Op::Typed(Typed::IntOp(IntOp::Add)), vec![base, offset], span)
+    };
     let operands = vec![function.append(block, sum), length];
     function.append(block, Instruction { operands, ..function[model].clone() });
 }

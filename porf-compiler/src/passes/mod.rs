@@ -1,5 +1,6 @@
 //! The named passes, and the order in which they run.
 
+mod carry_stores;
 mod drop_checks;
 mod fold_generic;
 mod growth;
@@ -7,13 +8,13 @@ mod hoist;
 mod merge_bounds;
 mod number_values;
 mod predicate_loops;
-mod ranges;
-mod trust_nans;
 mod prepare;
 mod promote_locals;
+mod ranges;
 mod remove_dead;
 mod rotate_loops;
 mod simplify_flow;
+mod trust_nans;
 
 pub use simplify_flow::truth;
 
@@ -58,6 +59,7 @@ pub const SPECIALISED: &[Pass] = &[
     REMOVE_DEAD,
     optional("hoist", hoist::run),
     NUMBER_VALUES,
+    optional("carry-stores", carry_stores::run),
     optional("ranges", |function, _| ranges::run(function)),
     optional("predicate-loops", |function, _| predicate_loops::run(function)),
     optional("merge-bounds", |function, _| merge_bounds::run(function)),
@@ -68,9 +70,17 @@ pub const SPECIALISED: &[Pass] = &[
 ];
 
 /// Runs the passes. An error is a bug in the compiler, found because `options` asked for verification.
-pub fn run(passes: &[Pass], function: &mut Function, shapes: &Shapes, strings: &Strings, options: &Options) -> Result<(), String> {
+pub fn run(
+    passes: &[Pass],
+    function: &mut Function,
+    shapes: &Shapes,
+    strings: &Strings,
+    options: &Options,
+) -> Result<(), String> {
     let check = |function: &Function, when: &str, name: &str| match options.verify.then(|| ir::verify(function)) {
-        Some(Err(problem)) => Err(format!("{when} `{name}`, {problem}\n{}", ir::print(&strings.text(function.name), function, strings))),
+        Some(Err(problem)) => {
+            Err(format!("{when} `{name}`, {problem}\n{}", ir::print(&strings.text(function.name), function, strings)))
+        }
         _ => Ok(()),
     };
     check(function, "before", passes[0].name)?;
@@ -84,7 +94,12 @@ pub fn run(passes: &[Pass], function: &mut Function, shapes: &Shapes, strings: &
 }
 
 /// Spreads marks from arguments to block parameters, and from operands to the instructions that `pass_on` accepts.
-pub fn spread(function: &Function, cfg: &Cfg, mut marks: Vec<bool>, pass_on: impl Fn(&Instruction) -> bool) -> Vec<bool> {
+pub fn spread(
+    function: &Function,
+    cfg: &Cfg,
+    mut marks: Vec<bool>,
+    pass_on: impl Fn(&Instruction) -> bool,
+) -> Vec<bool> {
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for &block in &cfg.order {

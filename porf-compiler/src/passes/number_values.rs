@@ -43,12 +43,23 @@ pub fn run(function: &mut Function, shapes: &Shapes) {
     let cfg = Cfg::new(function);
     let mut constants = FxHashMap::default();
     let mut replacements = function.identity();
-    for (value, instruction) in replacements.iter_mut().zip(&function.instructions).filter(|(_, instruction)| instruction.op.is_constant()) {
+    for (value, instruction) in
+        replacements.iter_mut().zip(&function.instructions).filter(|(_, instruction)| instruction.op.is_constant())
+    {
         *value = *constants.entry(instruction.op.clone()).or_insert(*value);
     }
     let mut at_end = vec![Versions::default(); function.blocks.len()];
     let (known, versions) = Default::default();
-    let mut numbering = Numbering { function, shapes, cfg: &cfg, replacements, known, block: Function::ENTRY, versions, last_version: 0 };
+    let mut numbering = Numbering {
+        function,
+        shapes,
+        cfg: &cfg,
+        replacements,
+        known,
+        block: Function::ENTRY,
+        versions,
+        last_version: 0,
+    };
     for &block in &cfg.order {
         numbering.enter(block, &at_end);
         let mut body = std::mem::take(&mut numbering.function[block].body);
@@ -89,7 +100,8 @@ impl Numbering<'_> {
             self.apply(Effects { unknown: self.versions.epoch != other.epoch, ..Effects::default() });
         }
         if let Some(id) = cfg.innermost_loop(block).filter(|_| cfg.is_header(block)) {
-            let body: Vec<_> = cfg.loops[id].blocks.iter().flat_map(|&inner| &self.function[inner].body).copied().collect();
+            let body: Vec<_> =
+                cfg.loops[id].blocks.iter().flat_map(|&inner| &self.function[inner].body).copied().collect();
             body.into_iter().for_each(|value| self.apply(self.function[value].effects(self.shapes)));
         }
     }
@@ -111,7 +123,8 @@ impl Numbering<'_> {
         for operand in &mut self.function[value].operands {
             *operand = Function::resolve(&mut self.replacements, *operand);
         }
-        let (op, rep, operands) = (self.function[value].op.clone(), self.function[value].rep, self.function[value].operands.clone());
+        let (op, rep, operands) =
+            (self.function[value].op.clone(), self.function[value].rep, self.function[value].operands.clone());
         let effects = op.effects(self.shapes);
         let earlier = self.known.get(&self.key(op.clone(), rep, &operands)).into_iter().flatten().rev();
         let same = earlier.into_iter().find(|(from, _)| self.cfg.dominates(*from, self.block)).map(|known| known.1);
@@ -130,10 +143,16 @@ impl Numbering<'_> {
     /// Notes what loads will find after a store or an allocation.
     fn learn_contents(&mut self, op: Op, operands: &[Value], value: Value) {
         match op {
-            Op::StoreVariable(variable) => self.learn_op(Op::LoadVariable(variable), Rep::Boxed, &operands[1..], operands[0]),
-            Op::Typed(Typed::StoreField { key, slot }) => self.learn(Typed::LoadField { key, slot }, Rep::Boxed, &operands[..1], operands[1]),
+            Op::StoreVariable(variable) => {
+                self.learn_op(Op::LoadVariable(variable), Rep::Boxed, &operands[1..], operands[0])
+            }
+            Op::Typed(Typed::StoreField { key, slot }) => {
+                self.learn(Typed::LoadField { key, slot }, Rep::Boxed, &operands[..1], operands[1])
+            }
             Op::Typed(Typed::StoreElement) => self.learn(Typed::LoadElement, Rep::Boxed, &operands[..2], operands[2]),
-            Op::Typed(Typed::AddField(shape)) => self.learn(Typed::CheckShape(KnownShape::Static(shape)), Rep::Object, &operands[..1], operands[0]),
+            Op::Typed(Typed::AddField(shape)) => {
+                self.learn(Typed::CheckShape(KnownShape::Static(shape)), Rep::Object, &operands[..1], operands[0])
+            }
             Op::Typed(Typed::CheckShape(shape)) => self.learn(Typed::CheckShape(shape), Rep::Object, &[value], value),
             Op::Typed(Typed::NewObject(shape)) => {
                 self.learn(Typed::CheckShape(KnownShape::Static(shape)), Rep::Object, &[value], value);
@@ -168,7 +187,8 @@ impl Numbering<'_> {
             (Typed::FloatToInt { .. } | Typed::FloorToInt, Typed::IntToFloat) => inner,
             (Typed::Truncate, Typed::IntToFloat) => {
                 let operands = vec![inner?, self.function.int(0)];
-                (self.function[value].op, self.function[value].operands) = (Op::Typed(Typed::IntOp(IntOp::Or)), operands);
+                (self.function[value].op, self.function[value].operands) =
+                    (Op::Typed(Typed::IntOp(IntOp::Or)), operands);
                 None
             }
             (Typed::Unbox(range), Typed::Box { .. }) => {

@@ -6,7 +6,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::hoist::defined_in;
-use crate::ir::{BlockId, Cfg, Comparison, Function, Instruction, IntOp, Op, Range, Rep, StateId, Terminator, Typed, Value};
+use crate::ir::{
+    BlockId, Cfg, Comparison, Function, Instruction, IntOp, Op, Range, Rep, StateId, Terminator, Typed, Value,
+};
 
 /// The copies at both ends of a loop cost more than they save if it runs fewer times than this.
 const MIN_KNOWN_ITERATIONS: i64 = 8;
@@ -48,10 +50,14 @@ fn predicate(function: &mut Function, cfg: &Cfg, id: usize) -> Option<()> {
     let counted = find_counter(function, cfg, id, &inside)?;
     let span = function[counted.counter].range;
     (span.high.saturating_sub(span.low) >= MIN_KNOWN_ITERATIONS).then_some(())?;
-    let mut predicator = Predicator { function, inside, counter: counted.counter, preheader, state, linear: FxHashMap::default() };
+    let mut predicator =
+        Predicator { function, inside, counter: counted.counter, preheader, state, linear: FxHashMap::default() };
     let always = found.blocks.iter().filter(|&&block| cfg.dominates(block, found.latches[0]));
     let body: Vec<Value> = always.flat_map(|&block| &predicator.function[block].body).copied().collect();
-    let checks: Vec<_> = body.into_iter().filter(|&value| predicator.function[value].state.is_some() && predicator.is_linear(value)).collect();
+    let checks: Vec<_> = body
+        .into_iter()
+        .filter(|&value| predicator.function[value].state.is_some() && predicator.is_linear(value))
+        .collect();
     checks.first()?;
     for end in [counted.first, predicator.last(&counted)] {
         let mut copies = FxHashMap::from_iter([(counted.counter, end)]);
@@ -67,19 +73,27 @@ fn find_counter(function: &Function, cfg: &Cfg, id: usize, inside: &FxHashSet<Va
     let &[test] = cfg.predecessors(latch) else { return None };
     // Were there another way out, the loop might end before an index that is out of bounds.
     let leaves = |&block: &BlockId| {
-        function[block].terminator.successors().into_iter().any(|next| !cfg.in_loop(next, id) && !matches!(function[next].terminator, Terminator::Unreachable))
+        function[block]
+            .terminator
+            .successors()
+            .into_iter()
+            .any(|next| !cfg.in_loop(next, id) && !matches!(function[next].terminator, Terminator::Unreachable))
     };
     found.blocks.iter().filter(|block| leaves(block)).eq([&test]).then_some(())?;
     let Terminator::Branch { condition, then, .. } = function[test].terminator else { return None };
-    let Typed::Compare(comparison @ (Comparison::Less | Comparison::LessOrEqual)) = function[condition].typed()? else { return None };
-    let (mut low, mut high, mut strict) = (function[condition].operands[0], function[condition].operands[1], comparison == Comparison::Less);
+    let Typed::Compare(comparison @ (Comparison::Less | Comparison::LessOrEqual)) = function[condition].typed()? else {
+        return None;
+    };
+    let (mut low, mut high, mut strict) =
+        (function[condition].operands[0], function[condition].operands[1], comparison == Comparison::Less);
     if then != latch {
         (low, high, strict) = (high, low, !strict);
     }
     let down = !inside.contains(&low);
     let (next, limit) = if down { (high, low) } else { (low, high) };
     let index = function[latch].terminator.operands().iter().position(|&argument| argument == next)?;
-    let (counter, first) = (function[found.header].parameters[index], function[cfg.preheader(id)?].terminator.operands()[index]);
+    let (counter, first) =
+        (function[found.header].parameters[index], function[cfg.preheader(id)?].terminator.operands()[index]);
     let &[base, step] = &function[next].operands[..] else { return None };
     let counts = function[next].typed()? == Typed::IntOp(if down { IntOp::Subtract } else { IntOp::Add });
     (counts && base == counter && !inside.contains(&step) && !inside.contains(&limit) && function[step].range.low > 0)
@@ -117,7 +131,10 @@ impl Predicator<'_> {
         };
         let instruction = Instruction::new(Op::Typed(typed), operands.to_vec(), self.function[self.counter].span);
         let range = if range.is_empty() { Range::SAFE } else { range };
-        self.function.append(self.preheader, Instruction { rep: Rep::Int, range, state: checks.then_some(self.state), ..instruction })
+        self.function.append(
+            self.preheader,
+            Instruction { rep: Rep::Int, range, state: checks.then_some(self.state), ..instruction },
+        )
     }
 
     /// The counter in the last iteration. The first always runs, even if it is past the limit.
@@ -139,7 +156,8 @@ impl Predicator<'_> {
             return copy;
         }
         let Some(typed) = self.function[value].typed().filter(|_| self.inside.contains(&value)) else { return value };
-        let operands: Vec<_> = self.function[value].operands.clone().into_iter().map(|operand| self.copy(operand, copies)).collect();
+        let operands: Vec<_> =
+            self.function[value].operands.clone().into_iter().map(|operand| self.copy(operand, copies)).collect();
         let copy = self.add(typed, &operands);
         copies.insert(value, copy);
         copy

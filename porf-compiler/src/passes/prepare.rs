@@ -21,13 +21,15 @@ fn find(function: &Function, op: &Op) -> Option<Value> {
 }
 
 fn input(function: &mut Function, op: Op) -> Value {
-    find(function, &op).unwrap_or_else(|| function.append(Function::ENTRY, Instruction::new(op, Vec::new(), function.span)))
+    find(function, &op)
+        .unwrap_or_else(|| function.append(Function::ENTRY, Instruction::new(op, Vec::new(), function.span)))
 }
 
 fn bind_this(function: &mut Function, new_target: Value) {
     let span = function.span;
     let used = find(function, &Op::This);
-    let receiver = used.unwrap_or_else(|| function.add(Instruction::new(Op::Constant(Constant::Undefined), Vec::new(), span)));
+    let receiver =
+        used.unwrap_or_else(|| function.add(Instruction::new(Op::Constant(Constant::Undefined), Vec::new(), span)));
     let this = function.append(Function::ENTRY, Instruction::new(Op::BindThis, Vec::new(), span));
     let mut replacements = function.identity();
     replacements[receiver.index()] = this;
@@ -35,7 +37,8 @@ fn bind_this(function: &mut Function, new_target: Value) {
     function[this].operands = vec![receiver, new_target];
     for block in (0..function.blocks.len() as u32).map(BlockId) {
         if let Terminator::Return(result) = function[block].terminator {
-            let chosen = function.append(block, Instruction::new(Op::ChooseResult, vec![result, this, new_target], span));
+            let chosen =
+                function.append(block, Instruction::new(Op::ChooseResult, vec![result, this, new_target], span));
             function[block].terminator = Terminator::Return(chosen);
         }
     }

@@ -42,7 +42,10 @@ fn place_parameters(function: &mut Function, cfg: &Cfg) -> Vec<Vec<LocalId>> {
             for &block in &frontiers[writer.index()] {
                 if merged[block.index()].last() != Some(&local) {
                     merged[block.index()].push(local);
-                    let phi = Instruction { name: function.locals[index], ..Instruction::new(Op::Phi, Vec::new(), function.span) };
+                    let phi = Instruction {
+                        name: function.locals[index],
+                        ..Instruction::new(Op::Phi, Vec::new(), function.span)
+                    };
                     let phi = function.add(phi);
                     function[block].parameters.push(phi);
                     pending.push(block);

@@ -38,7 +38,17 @@ pub fn run(function: &mut Function) {
     let cfg = Cfg::new(function);
     let ranges = function.instructions.iter().map(|instruction| instruction.range).collect();
     let empty = vec![Range::EMPTY; function.instructions.len()];
-    let mut analysis = Analysis { function, cfg: &cfg, sweep: Sweep::Widen, ranges, less: Vec::new(), bounds_arriving: FxHashMap::default(), bounds: FxHashMap::default(), arriving: empty.clone(), settled: empty };
+    let mut analysis = Analysis {
+        function,
+        cfg: &cfg,
+        sweep: Sweep::Widen,
+        ranges,
+        less: Vec::new(),
+        bounds_arriving: FxHashMap::default(),
+        bounds: FxHashMap::default(),
+        arriving: empty.clone(),
+        settled: empty,
+    };
     while analysis.sweep() {}
     analysis.sweep = Sweep::Narrow;
     for _ in 0..NARROWING_SWEEPS {
@@ -95,7 +105,16 @@ impl Analysis<'_> {
         for phi in self.function[block].parameters.clone() {
             self.less.extend(self.bounds.get(&phi).into_iter().flatten().map(|&bound| (phi, bound)));
             let (settled, arriving) = (self.settled[phi.index()], self.arriving[phi.index()]);
-            self.define(phi, if self.sweep == Sweep::Widen { settled.widen(arriving) } else if self.cfg.is_header(block) { settled } else { arriving });
+            self.define(
+                phi,
+                if self.sweep == Sweep::Widen {
+                    settled.widen(arriving)
+                } else if self.cfg.is_header(block) {
+                    settled
+                } else {
+                    arriving
+                },
+            );
         }
         for value in self.function[block].body.clone() {
             let range = self.evaluate(value, &mut undo);
@@ -128,15 +147,21 @@ impl Analysis<'_> {
 
     fn assume(&mut self, condition: Value, holds: bool, undo: &mut Vec<(Value, Range)>) {
         let instruction = &self.function[condition];
-        let Some(&left) = instruction.operands.first().filter(|&&left| self.function[left].rep == Rep::Int) else { return };
+        let Some(&left) = instruction.operands.first().filter(|&&left| self.function[left].rep == Rep::Int) else {
+            return;
+        };
         let (comparison, right, holds) = match instruction.typed() {
             Some(Typed::Compare(comparison)) => (comparison, instruction.operands[1], holds),
             Some(Typed::Truthy) => (Comparison::Equal, self.function.int(0), !holds),
             _ => return,
         };
         match (comparison, holds) {
-            (Comparison::Less | Comparison::LessOrEqual, true) => self.order(left, right, comparison == Comparison::Less, undo),
-            (Comparison::Less | Comparison::LessOrEqual, false) => self.order(right, left, comparison != Comparison::Less, undo),
+            (Comparison::Less | Comparison::LessOrEqual, true) => {
+                self.order(left, right, comparison == Comparison::Less, undo)
+            }
+            (Comparison::Less | Comparison::LessOrEqual, false) => {
+                self.order(right, left, comparison != Comparison::Less, undo)
+            }
             (Comparison::Below, true) => {
                 self.narrow(left, Range::NATURAL, undo);
                 self.order(left, right, true, undo);
@@ -145,7 +170,11 @@ impl Analysis<'_> {
             (Comparison::Equal, false) => {
                 let (range, excluded) = (self.range(left), self.range(right).constant());
                 let step = |bound| i64::from(excluded == Some(bound));
-                self.narrow(left, Range::new(range.low.saturating_add(step(range.low)), range.high.saturating_sub(step(range.high))), undo);
+                self.narrow(
+                    left,
+                    Range::new(range.low.saturating_add(step(range.low)), range.high.saturating_sub(step(range.high))),
+                    undo,
+                );
             }
             (Comparison::Below, false) => {}
         }
@@ -162,7 +191,9 @@ impl Analysis<'_> {
 
     fn decide(&self, comparison: Comparison, left: Value, right: Value) -> Option<bool> {
         let (a, b) = (self.range(left), self.range(right));
-        let ordered = comparison != Comparison::Equal && (comparison != Comparison::Below || a.low >= 0) && self.less.contains(&(left, right));
+        let ordered = comparison != Comparison::Equal
+            && (comparison != Comparison::Below || a.low >= 0)
+            && self.less.contains(&(left, right));
         if ordered { Some(true) } else { comparison.decide(a, b) }
     }
 
@@ -232,9 +263,11 @@ impl Analysis<'_> {
     fn quotient(&mut self, float: Value) -> Option<(Value, Value)> {
         (self.function[float].typed()? == Typed::FloatOp(FloatOp::Divide)).then_some(())?;
         let [dividend, divisor] = [0, 1].map(|index| self.int_of(self.function[float].operands[index]));
-        let [dividend, divisor] = [dividend?, divisor?].map(|int| int.unwrap_or_else(|constant| self.function.int(constant)));
+        let [dividend, divisor] =
+            [dividend?, divisor?].map(|int| int.unwrap_or_else(|constant| self.function.int(constant)));
         // Below 2^52, a quotient that is not whole cannot round up to the next integer.
-        (self.range(dividend).within(Range::new(0, Range::SAFE.high / 2)) && self.range(divisor).low > 0).then_some((dividend, divisor))
+        (self.range(dividend).within(Range::new(0, Range::SAFE.high / 2)) && self.range(divisor).low > 0)
+            .then_some((dividend, divisor))
     }
 
     /// Whether a float is sure to be +0, above it, or NaN.
@@ -250,7 +283,9 @@ impl Analysis<'_> {
             Some(Typed::Float(bits)) => f64::from_bits(bits).is_sign_positive(),
             Some(Typed::FloatOp(FloatOp::Abs) | Typed::Math(porf_abi::functions::RuntimeFn::MathRandom)) => true,
             Some(Typed::FloatOp(FloatOp::CopySign)) => lacks(&operands[1]),
-            Some(Typed::FloatOp(FloatOp::Add | FloatOp::Multiply | FloatOp::Divide | FloatOp::Sqrt | FloatOp::Min | FloatOp::Max)) => operands.iter().all(lacks),
+            Some(Typed::FloatOp(
+                FloatOp::Add | FloatOp::Multiply | FloatOp::Divide | FloatOp::Sqrt | FloatOp::Min | FloatOp::Max,
+            )) => operands.iter().all(lacks),
             _ => false,
         }
     }

@@ -69,9 +69,12 @@ fn find_needs(function: &Function, shapes: &Shapes, cfg: &Cfg, sink: bool) -> Ve
         needs[value.index()] = need;
         pending.extend(instruction.operands.iter().map(|&operand| (operand, need)));
         if let Some((block, index)) = phis[value.index()] {
-            pending.extend(cfg.predecessors(block).iter().map(|&from| (function[from].terminator.operands()[index], need)));
+            pending.extend(
+                cfg.predecessors(block).iter().map(|&from| (function[from].terminator.operands()[index], need)),
+            );
         }
-        let states = std::iter::successors(instruction.state.filter(|_| need == Need::Always), |&state| function[state].caller);
+        let states =
+            std::iter::successors(instruction.state.filter(|_| need == Need::Always), |&state| function[state].caller);
         for state in states.take_while(|state| !std::mem::replace(&mut seen_states[state.index()], true)) {
             pending.extend(function[state].values.iter().map(|&saved| (saved, Need::OnFailure)));
         }

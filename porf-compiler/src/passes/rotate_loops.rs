@@ -20,8 +20,11 @@ pub fn run(function: &mut Function) {
     for &id in &cfg.order {
         let block = &function[id];
         block.body.iter().for_each(|value| home[value.index()] = Some(id));
-        for &operand in block.body.iter().flat_map(|&value| &function[value].operands).chain(block.terminator.operands()) {
-            if let Some(home) = home[operand.index()].filter(|&home| home != id && !function[operand].op.is_constant()) {
+        for &operand in
+            block.body.iter().flat_map(|&value| &function[value].operands).chain(block.terminator.operands())
+        {
+            if let Some(home) = home[operand.index()].filter(|&home| home != id && !function[operand].op.is_constant())
+            {
                 shares_values[home.index()] = true;
             }
         }
@@ -29,7 +32,9 @@ pub fn run(function: &mut Function) {
     for (id, found) in cfg.loops.iter().enumerate() {
         let header = &function[found.header];
         let Terminator::Branch { then, otherwise, .. } = header.terminator else { continue };
-        let is_edge = |block: BlockId| function[block].body.is_empty() && matches!(function[block].terminator, Terminator::Jump(..));
+        let is_edge = |block: BlockId| {
+            function[block].body.is_empty() && matches!(function[block].terminator, Terminator::Jump(..))
+        };
         if cfg.in_loop(then, id) != cfg.in_loop(otherwise, id)
             && is_edge(then)
             && is_edge(otherwise)

@@ -56,8 +56,10 @@ fn remove_trivial_parameters(function: &mut Function, cfg: &Cfg) {
                     continue;
                 }
                 let arguments = cfg.predecessors(block).iter().map(|&from| function[from].terminator.operands()[index]);
-                let mut others = arguments.map(|value| Function::resolve(&mut replacements, value)).filter(|&value| value != phi);
-                let same = |a: Value, b: Value| a == b || function[a].op.is_constant() && function[a].op == function[b].op;
+                let mut others =
+                    arguments.map(|value| Function::resolve(&mut replacements, value)).filter(|&value| value != phi);
+                let same =
+                    |a: Value, b: Value| a == b || function[a].op.is_constant() && function[a].op == function[b].op;
                 if let Some(only) = others.next().filter(|&first| others.all(|other| same(first, other))) {
                     replacements[phi.index()] = only;
                     changed = true;

@@ -75,7 +75,8 @@ fn numeric(op: BinaryOp, left: Type, right: Type) -> Type {
     let (a, b) = (left.range, right.range);
     let raw = int_op.range(a, b);
     // A bound that the program has chosen, unlike one that widening has made up, is likely to be reached.
-    let nearly_unsafe = a.magnitude().max(b.magnitude()) < UNBOUNDED.high && raw.within(Range::SAFE) && !raw.within(UNBOUNDED);
+    let nearly_unsafe =
+        a.magnitude().max(b.magnitude()) < UNBOUNDED.high && raw.within(Range::SAFE) && !raw.within(UNBOUNDED);
     let is_hash = |factor: Range| factor.constant().is_some_and(|factor| factor.abs() >= HASH_FACTOR);
     let (wide, negative_zero) = match int_op {
         IntOp::Add => (both & WIDE != 0, left.has(NEGATIVE_ZERO) && right.has(NEGATIVE_ZERO)),
@@ -86,7 +87,11 @@ fn numeric(op: BinaryOp, left: Type, right: Type) -> Type {
         ),
         _ => (right.has(WIDE), left.has(NEGATIVE_ZERO) || a.low < 0),
     };
-    let range = if nearly_unsafe { raw } else { Range::new(raw.low.clamp(UNBOUNDED.low, UNBOUNDED.high), raw.high.clamp(UNBOUNDED.low, UNBOUNDED.high)) };
+    let range = if nearly_unsafe {
+        raw
+    } else {
+        Range::new(raw.low.clamp(UNBOUNDED.low, UNBOUNDED.high), raw.high.clamp(UNBOUNDED.low, UNBOUNDED.high))
+    };
     Type::int(range).with(if wide { WIDE } else { 0 }).with(if negative_zero { NEGATIVE_ZERO } else { 0 })
 }
 

@@ -64,7 +64,18 @@ impl Builtin {
         use Builtin::*;
         matches!(
             self,
-            Constant(_) | Float(_) | Math(..) | Rounding(_) | Either(..) | Bits(..) | CharCodeAt | CharAt | FromCharCode | Push | Pop | IsInteger
+            Constant(_)
+                | Float(_)
+                | Math(..)
+                | Rounding(_)
+                | Either(..)
+                | Bits(..)
+                | CharCodeAt
+                | CharAt
+                | FromCharCode
+                | Push
+                | Pop
+                | IsInteger
         )
     }
 }
@@ -118,8 +129,8 @@ fn math(name: &str) -> Option<Builtin> {
     use Builtin::*;
     use RuntimeFn::*;
     let unary = [
-        MathSin, MathCos, MathTan, MathAsin, MathAcos, MathAtan, MathSinh, MathCosh, MathTanh, MathAsinh, MathAcosh, MathAtanh, MathExp,
-        MathExpm1, MathLog, MathLog1p, MathLog2, MathLog10, MathCbrt,
+        MathSin, MathCos, MathTan, MathAsin, MathAcos, MathAtan, MathSinh, MathCosh, MathTanh, MathAsinh, MathAcosh,
+        MathAtanh, MathExp, MathExpm1, MathLog, MathLog1p, MathLog2, MathLog10, MathCbrt,
     ];
     Some(match name {
         "PI" => Constant(consts::PI),
@@ -158,8 +169,10 @@ fn string(name: &str) -> Option<Builtin> {
         "codePointAt" => Gives(Type::int(Range::new(0, char::MAX as i64)).with(UNDEFINED)),
         "indexOf" | "lastIndexOf" | "search" | "localeCompare" => Gives(POSITION),
         "includes" | "startsWith" | "endsWith" => Gives(Type::BOOLEAN),
-        "slice" | "substring" | "substr" | "concat" | "repeat" | "padStart" | "padEnd" | "trim" | "trimStart" | "trimEnd"
-        | "toLowerCase" | "toUpperCase" | "toString" | "normalize" | "replace" | "replaceAll" => Gives(Type::STRING),
+        "slice" | "substring" | "substr" | "concat" | "repeat" | "padStart" | "padEnd" | "trim" | "trimStart"
+        | "trimEnd" | "toLowerCase" | "toUpperCase" | "toString" | "normalize" | "replace" | "replaceAll" => {
+            Gives(Type::STRING)
+        }
         "split" => GivesArray(Type::STRING),
         _ => return None,
     })

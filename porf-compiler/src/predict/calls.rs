@@ -15,6 +15,7 @@ const MAX_CONTEXTS: usize = 12;
 pub enum Class {
     Held(Rep),
     TypedArray(ElementKind),
+    TypedArrays,
     Function(FunctionId),
     Shared,
 }
@@ -43,6 +44,7 @@ impl Prediction<'_> {
         match (self.objects(argument), argument.rep()) {
             ([Object::TypedArray(kind)], Rep::Object) => Class::TypedArray(*kind),
             ([Object::Function(function)], Rep::Object) => Class::Function(*function),
+            ([Object::TypedArray(_), .., Object::TypedArray(_)], Rep::Object) => Class::TypedArrays,
             (_, Rep::Object) => Class::Held(Rep::Boxed),
             // What unknown code passes must not blur what the program's own calls do.
             _ if argument.has(UNKNOWN) => Class::Held(Rep::Unit),
@@ -71,14 +73,26 @@ impl Prediction<'_> {
         let constructs = arguments.new_target.is_some();
         let mut key: Vec<_> = inputs.iter().map(|&input| self.class(input)).collect();
         let known = self.contexts_of.entry(id).or_default();
-        let find = |key: &[Class]| known.iter().copied().find(|id| self.contexts[id.0 as usize].key == key && self.contexts[id.0 as usize].constructs == constructs);
+        let find = |key: &[Class]| {
+            known.iter().copied().find(|id| {
+                self.contexts[id.0 as usize].key == key && self.contexts[id.0 as usize].constructs == constructs
+            })
+        };
         if find(&key).is_none() && known.len() >= MAX_CONTEXTS && !unlimited {
             key.fill(Class::Shared);
         }
         let context = find(&key).unwrap_or_else(|| {
             let context = ContextId(self.contexts.len() as u32);
             let (types, reached) = (vec![Type::NONE; function.instructions.len()], vec![false; function.blocks.len()]);
-            self.contexts.push(Context { function: id, constructs, types, reached, callees: Default::default(), key, queued: false });
+            self.contexts.push(Context {
+                function: id,
+                constructs,
+                types,
+                reached,
+                callees: Default::default(),
+                key,
+                queued: false,
+            });
             self.contexts_of.entry(id).or_default().push(context);
             self.enqueue(context);
             context
@@ -90,8 +104,13 @@ impl Prediction<'_> {
     }
 
     pub(super) fn enter_from_unknown(&mut self, function: FunctionId) {
-        let new_target = (self.program.function(function).flags & CLASS != 0).then(|| self.sets.only(Object::Function(function)));
-        let context = self.enter(function, &Arguments { this: Type::UNKNOWN, new_target, given: &[], further: Type::UNKNOWN }, true);
+        let new_target =
+            (self.program.function(function).flags & CLASS != 0).then(|| self.sets.only(Object::Function(function)));
+        let context = self.enter(
+            function,
+            &Arguments { this: Type::UNKNOWN, new_target, given: &[], further: Type::UNKNOWN },
+            true,
+        );
         self.escaped.push(context);
         self.escape(self.peek(Cell::Result(context)));
     }
@@ -106,10 +125,13 @@ impl Prediction<'_> {
         }
         for object in self.each(callee) {
             let given = match object {
-                Object::Function(id) if arguments.new_target.is_none() || self.program.function(id).flags & CONSTRUCTOR != 0 => {
+                Object::Function(id)
+                    if arguments.new_target.is_none() || self.program.function(id).flags & CONSTRUCTOR != 0 =>
+                {
                     // Under a plain `new`, each callee is its own `new.target`.
                     let own = arguments.new_target.filter(|&target| target == callee).map(|_| self.sets.only(object));
-                    let context = self.enter(id, &Arguments { new_target: own.or(arguments.new_target), ..*arguments }, false);
+                    let context =
+                        self.enter(id, &Arguments { new_target: own.or(arguments.new_target), ..*arguments }, false);
                     self.contexts[self.current.0 as usize].callees.insert((site, id), context);
                     self.read(Cell::Result(context))
                 }

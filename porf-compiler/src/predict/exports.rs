@@ -21,23 +21,41 @@ const BITS: Uses = 4;
 const INDEXED: Uses = 8;
 const TEXT: Uses = 16;
 const WRITTEN: Uses = 32;
+/// It has properties other than those of arrays and strings.
+const RECORD: Uses = 64;
 const ELEMENTS: u32 = 8;
 
 /// The kinds that get a variant each, for arrays whose elements are used as integers and for the others.
 const INTEGER_KINDS: [ElementKind; 3] = [Uint8, Int32, Uint32];
-const NUMBER_KINDS: [ElementKind; 4] = [Float64, Float32, Uint8, Int32];
+const NUMBER_KINDS: [ElementKind; 5] = [Float64, Float32, Uint8, Uint8Clamped, Int32];
 /// The kinds that one last variant tells apart at each access.
-const ALL_KINDS: [ElementKind; 8] = [Uint8, Int32, Uint32, Uint16, Int16, Int8, Float64, Float32];
+const ALL_KINDS: [ElementKind; 9] = [Uint8, Uint8Clamped, Int32, Uint32, Uint16, Int16, Int8, Float64, Float32];
 
 impl Prediction<'_> {
-    pub(super) fn enter_exports(&mut self) {
+    /// The host can pass an object only if an export has returned it, so those that take one come in a second round.
+    pub(super) fn enter_exports(&mut self, with_objects: bool) {
+        let returned: Vec<_> =
+            self.exported.iter().flat_map(|&context| self.each(self.peek(Cell::Result(context)))).collect();
+        let [arrays, records] = [true, false].map(|arrays| {
+            let of_kind = returned.iter().filter(|object| {
+                !matches!(object, Object::TypedArray(_)) && matches!(object, Object::Array(..)) == arrays
+            });
+            let all = of_kind.fold(Type::NONE, |all, &object| {
+                let one = self.sets.only(object);
+                self.join(all, one)
+            });
+            if all.is_none() { Type::UNKNOWN } else { all }
+        });
         let mut known = FxHashMap::default();
         for export in &self.program.exports {
             for object in self.each(self.peek(Cell::Variable(export.variable))) {
                 let Object::Function(function) = object else { continue };
                 let mut uses = self.parameter_uses(function, &mut known);
                 uses.resize(export.parameters.len(), 0);
-                for given in self.guesses(&uses) {
+                let takes_objects = uses.iter().any(|&uses| uses & (RECORD | (RECORD | INDEXED) << ELEMENTS) != 0);
+                for given in
+                    if takes_objects == with_objects { self.guesses(&uses, arrays, records) } else { Vec::new() }
+                {
                     let context = self.enter(function, &Arguments::plain(&given), true);
                     self.exported.push(context);
                 }
@@ -46,14 +64,19 @@ impl Prediction<'_> {
     }
 
     /// Lists of argument types, the most specific first.
-    fn guesses(&mut self, parameters: &[Uses]) -> Vec<Vec<Type>> {
-        let is_array = |uses: Uses| uses & INDEXED != 0 && uses & TEXT == 0;
+    fn guesses(&mut self, parameters: &[Uses], arrays: Type, records: Type) -> Vec<Vec<Type>> {
+        let holds_objects = |uses: Uses| uses >> ELEMENTS & (RECORD | INDEXED) != 0;
+        let is_array = |uses: Uses| uses & (INDEXED | TEXT | RECORD) == INDEXED && !holds_objects(uses);
         let of_integers = |uses: Uses| uses >> ELEMENTS & (COUNT | BITS) != 0;
-        let integer = |uses: Uses| Type::int(if uses & (BITS | COUNT) == BITS { Range::INT32.union(Range::UINT32) } else { Range::LENGTH });
+        let integer = |uses: Uses| {
+            Type::int(if uses & (BITS | COUNT) == BITS { Range::INT32.union(Range::UINT32) } else { Range::LENGTH })
+        };
         let by_use = |uses: Uses| if uses & (COUNT | BITS) != 0 { integer(uses) } else { Type::FLOAT };
         let guess = |number: &dyn Fn(Uses) -> Type, integers: Type, numbers: Type| {
             let one = |&uses: &Uses| match uses {
                 _ if uses & TEXT != 0 => Type::STRING,
+                _ if uses & RECORD != 0 => records,
+                _ if holds_objects(uses) => arrays,
                 _ if is_array(uses) && of_integers(uses) => integers,
                 _ if is_array(uses) => numbers,
                 _ if uses & (NUMERIC | COUNT | BITS) != 0 => number(uses),
@@ -66,7 +89,10 @@ impl Prediction<'_> {
             let numbers: [&dyn Fn(Uses) -> Type; 3] = [&integer, &by_use, &|_| Type::FLOAT];
             guesses.extend(numbers.map(|number| guess(number, Type::NONE, Type::NONE)));
         } else {
-            if parameters.iter().all(|&uses| !is_array(uses) || uses & (WRITTEN | (NUMERIC | COUNT | BITS) << ELEMENTS) == 0) {
+            if parameters
+                .iter()
+                .all(|&uses| !is_array(uses) || uses & (WRITTEN | (NUMERIC | COUNT | BITS) << ELEMENTS) == 0)
+            {
                 guesses.push(guess(&by_use, Type::STRING, Type::STRING));
             }
             for integers in INTEGER_KINDS {
@@ -103,7 +129,10 @@ impl Prediction<'_> {
             for &block in self.facts(id).cfg.order.iter().rev() {
                 match &function[block].terminator {
                     Terminator::Jump(target, arguments) => {
-                        arguments.iter().zip(&function[*target].parameters).for_each(|(argument, phi)| uses[argument.index()] |= uses[phi.index()]);
+                        arguments
+                            .iter()
+                            .zip(&function[*target].parameters)
+                            .for_each(|(argument, phi)| uses[argument.index()] |= uses[phi.index()]);
                     }
                     Terminator::Switch { value, .. } => uses[value.index()] |= COUNT,
                     _ => {}
@@ -126,19 +155,28 @@ impl Prediction<'_> {
     }
 
     /// Works back from the uses of an instruction to those of its operands.
-    fn add_uses(&self, function: &Function, value: Value, uses: &mut [Uses], known: &mut FxHashMap<FunctionId, Vec<Uses>>) {
+    fn add_uses(
+        &self,
+        function: &Function,
+        value: Value,
+        uses: &mut [Uses],
+        known: &mut FxHashMap<FunctionId, Vec<Uses>>,
+    ) {
         use BinaryOp::*;
         let operands = &function[value].operands;
         let result = uses[value.index()];
         let (count, of_elements) = (result & COUNT, (result & 0xff) << ELEMENTS);
-        let is_string = |&operand: &Value| matches!(function[operand].op, Op::Constant(Constant::String(_)) | Op::Unary(UnaryOp::ToString));
+        let is_string = |&operand: &Value| {
+            matches!(function[operand].op, Op::Constant(Constant::String(_)) | Op::Unary(UnaryOp::ToString))
+        };
         let name = |key| self.program.strings.text(key);
         let each: Vec<Uses> = match function[value].op {
             Op::Binary(_) if operands.iter().any(is_string) => return,
             Op::Binary(Add | Subtract | Multiply) => vec![NUMERIC | count; 2],
             Op::Binary(Remainder) => vec![NUMERIC | count, NUMERIC | count],
             Op::Binary(Divide | Exponentiate) => vec![NUMERIC; 2],
-            Op::Binary(BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight | ShiftRightUnsigned) | Op::Unary(UnaryOp::BitNot) => vec![BITS; 2],
+            Op::Binary(BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight | ShiftRightUnsigned)
+            | Op::Unary(UnaryOp::BitNot) => vec![BITS; 2],
             Op::Binary(LessThan | LessOrEqual | GreaterThan | GreaterOrEqual) => {
                 vec![NUMERIC | (uses[operands[0].index()] | uses[operands[1].index()]) & COUNT; 2]
             }
@@ -151,9 +189,15 @@ impl Prediction<'_> {
             Op::SetElement { .. } => vec![INDEXED | WRITTEN, COUNT, NUMERIC],
             Op::GetProperty(key) => match super::builtins::find(Intrinsic::TypedArrayPrototype, &name(key)) {
                 None if super::builtins::find(Intrinsic::StringPrototype, &name(key)).is_some() => vec![TEXT],
-                None if self.names.length != Some(key) => return,
+                None if super::builtins::find(Intrinsic::NumberPrototype, &name(key)).is_some() => return,
+                None if self.names.length != Some(key) => vec![RECORD],
                 _ => vec![INDEXED],
             },
+            Op::SetProperty { .. } => vec![RECORD, NUMERIC],
+            // The length of something like an array, as in `Array.from({ length })`.
+            Op::NewObject(ref keys) => {
+                keys.iter().map(|&key| if self.names.length == Some(key) { COUNT } else { 0 }).collect()
+            }
             Op::Runtime(RuntimeFn::ToElementKey) => vec![0, result],
             Op::Runtime(RuntimeFn::IteratorStep) => vec![of_elements],
             Op::Runtime(RuntimeFn::IteratorOpen) => vec![INDEXED | result],

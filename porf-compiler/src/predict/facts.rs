@@ -35,7 +35,9 @@ impl Facts {
                 let is_this = |operand: &Value| uses[operand.index()] & THIS != 0;
                 let this = match instruction.op {
                     Op::BindThis | Op::CreateThis => true,
-                    Op::Construct(_) | Op::Runtime(RuntimeFn::ConstructSpread) => function[instruction.operands[1]].op == Op::NewTarget,
+                    Op::Construct(_) | Op::Runtime(RuntimeFn::ConstructSpread) => {
+                        function[instruction.operands[1]].op == Op::NewTarget
+                    }
                     Op::Runtime(RuntimeFn::CoerceThis) => is_this(&instruction.operands[0]),
                     Op::LoadVariable(variable) => this_variables.contains(&variable),
                     Op::StoreVariable(variable) if is_this(&instruction.operands[0]) => {
@@ -110,11 +112,17 @@ fn mark_recurrences(function: &Function, cfg: &Cfg, uses: &mut [u8]) {
     let mut sources: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
     for &block in cfg.order.iter().filter(|&&block| cfg.innermost_loop(block).is_some()) {
         if let Terminator::Jump(target, arguments) = &function[block].terminator {
-            function[*target].parameters.iter().zip(arguments).for_each(|(&phi, &argument)| sources.entry(phi).or_default().push(argument));
+            function[*target]
+                .parameters
+                .iter()
+                .zip(arguments)
+                .for_each(|(&phi, &argument)| sources.entry(phi).or_default().push(argument));
         }
     }
     let sources_of = |phi: &Value| sources.get(phi).into_iter().flatten();
-    let feeds = |value: Value, phi: Value| sources_of(&phi).any(|source| *source == value || sources_of(source).any(|&inner| inner == value));
+    let feeds = |value: Value, phi: Value| {
+        sources_of(&phi).any(|source| *source == value || sources_of(source).any(|&inner| inner == value))
+    };
     let same = |a: Value, b: Value| a == b || function[a].op.is_constant() && function[a].op == function[b].op;
     let is = |value: Value, number: f64| function[value].op == Op::Constant(Constant::number(number));
     let takes_remainder = |divisor: Value| {
@@ -143,7 +151,9 @@ fn use_by(function: &Function, user: Value) -> u8 {
     match instruction.op {
         Op::Unary(UnaryOp::Not) => TESTED | NOT_ONLY_ITERATED,
         Op::Unary(UnaryOp::IsNullish | UnaryOp::IsUndefined | UnaryOp::IsHole | UnaryOp::TypeOf) => TESTED | other,
-        Op::Binary(BinaryOp::StrictEquals | BinaryOp::LooseEquals) if instruction.operands.iter().any(is_undefined) => TESTED | other,
+        Op::Binary(BinaryOp::StrictEquals | BinaryOp::LooseEquals) if instruction.operands.iter().any(is_undefined) => {
+            TESTED | other
+        }
         Op::Binary(BinaryOp::LooseEquals) if instruction.operands.iter().any(is_null) => TESTED | other,
         Op::Runtime(RuntimeFn::IteratorMethod | RuntimeFn::IteratorOpen) => NOT_ONLY_TRUTH,
         _ => other,

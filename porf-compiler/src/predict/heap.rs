@@ -97,7 +97,9 @@ impl Prediction<'_> {
     }
 
     pub(super) fn store(&mut self, object: Object, key: Option<StringId>, value: Type) {
-        if let Some(key) = key.filter(|&key| !self.cells.get(&Cell::Field(object, key)).is_some_and(|cell| !cell.0.is_none())) {
+        if let Some(key) =
+            key.filter(|&key| !self.cells.get(&Cell::Field(object, key)).is_some_and(|cell| !cell.0.is_none()))
+        {
             self.keys_of.entry(object).or_default().push(key);
         }
         self.write(key.map_or(Cell::Elements(object), |key| Cell::Field(object, key)), value);
@@ -118,7 +120,9 @@ impl Prediction<'_> {
     /// Whether every object of the kind is made with this property.
     fn starts_with(&mut self, object: Object, key: StringId) -> bool {
         match object {
-            Object::Literal(function, site) => matches!(&self.program.function(function)[site].op, Op::NewObject(keys) if keys.contains(&key)),
+            Object::Literal(function, site) => {
+                matches!(&self.program.function(function)[site].op, Op::NewObject(keys) if keys.contains(&key))
+            }
             Object::Instance(function) => self.layout(function).is_some_and(|layout| layout.keys.contains(&key)),
             _ => false,
         }
@@ -158,9 +162,14 @@ impl Prediction<'_> {
             }
             result = Type::UNKNOWN;
         }
-        for (bits, owner) in [(STRING, Intrinsic::StringPrototype), (NUMBER, Intrinsic::NumberPrototype), (BOOLEAN, Intrinsic::BooleanPrototype)] {
+        for (bits, owner) in [
+            (STRING, Intrinsic::StringPrototype),
+            (NUMBER, Intrinsic::NumberPrototype),
+            (BOOLEAN, Intrinsic::BooleanPrototype),
+        ] {
             if receiver.has(bits) {
-                let found = if is_length && bits == STRING { Type::int(Range::LENGTH) } else { self.method(owner, key) };
+                let found =
+                    if is_length && bits == STRING { Type::int(Range::LENGTH) } else { self.method(owner, key) };
                 result = self.join(result, found);
             }
         }
@@ -203,7 +212,9 @@ impl Prediction<'_> {
         match object {
             _ if parent.has(UNKNOWN) => result.with(UNKNOWN),
             Object::Intrinsic(_) => Type::UNKNOWN,
-            Object::Function(_) if parent.is_none() && self.builtin_call(key) => self.method(Intrinsic::FunctionPrototype, key),
+            Object::Function(_) if parent.is_none() && self.builtin_call(key) => {
+                self.method(Intrinsic::FunctionPrototype, key)
+            }
             Object::Function(_) if parent.is_none() && self.settled => Type::UNKNOWN,
             _ if parent.is_none() && self.settled => result.with(UNDEFINED),
             _ => result,
@@ -267,7 +278,11 @@ impl Prediction<'_> {
             }
         }
         let elements = self.elements(receiver);
-        if key.has(STRING) && !receiver.is_none() || self.settled && elements.is_none() { elements.with(UNKNOWN) } else { elements }
+        if key.has(STRING) && !receiver.is_none() || self.settled && elements.is_none() {
+            elements.with(UNKNOWN)
+        } else {
+            elements
+        }
     }
 
     pub(super) fn set_element(&mut self, receiver: Type, key: Type, value: Type) {

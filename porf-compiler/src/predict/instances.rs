@@ -19,7 +19,10 @@ pub struct Layout {
 impl Prediction<'_> {
     /// The keys of a finished instance, if all instances are expected to have just those.
     pub fn instance_keys(&self, constructor: FunctionId) -> Option<&[StringId]> {
-        let layout = self.layouts.get(&constructor).filter(|_| !self.is_raised(Cell::Irregular(Object::Instance(constructor))))?;
+        let layout = self
+            .layouts
+            .get(&constructor)
+            .filter(|_| !self.is_raised(Cell::Irregular(Object::Instance(constructor))))?;
         (!layout.seen_unfinished && layout.keys.len() <= MAX_CAPACITY as usize).then_some(&layout.keys[..])
     }
 
@@ -32,7 +35,9 @@ impl Prediction<'_> {
                 let parent = self.read(Cell::Parent(Object::Function(constructor)));
                 // A class cannot extend one that is defined after it, and this ends any cycle of guesses.
                 let starts = |id| self.program.function(id).span.start;
-                let parent = self.only_function(parent).filter(|&parent| starts(parent) < starts(constructor) || self.layouts.contains_key(&parent))?;
+                let parent = self
+                    .only_function(parent)
+                    .filter(|&parent| starts(parent) < starts(constructor) || self.layouts.contains_key(&parent))?;
                 self.layout(parent)?.clone()
             };
             let layout = self.extend_layout(constructor, inherited);
@@ -43,13 +48,21 @@ impl Prediction<'_> {
 
     fn extend_layout(&self, constructor: FunctionId, mut layout: Layout) -> Layout {
         let (function, facts) = (self.program.function(constructor), self.facts(constructor));
-        let returns: Vec<_> = facts.cfg.order.iter().filter(|&&block| matches!(function[block].terminator, Terminator::Return(_))).collect();
+        let returns: Vec<_> = facts
+            .cfg
+            .order
+            .iter()
+            .filter(|&&block| matches!(function[block].terminator, Terminator::Return(_)))
+            .collect();
         for &block in &facts.cfg.order {
-            let always = facts.cfg.innermost_loop(block).is_none() && returns.iter().all(|&&exit| facts.cfg.dominates(block, exit));
+            let always = facts.cfg.innermost_loop(block).is_none()
+                && returns.iter().all(|&&exit| facts.cfg.dominates(block, exit));
             for instruction in function[block].body.iter().map(|&value| &function[value]) {
                 let on_this = instruction.operands.first().is_some_and(|&object| facts.is_this(object));
                 match instruction.op {
-                    Op::SetProperty { key, .. } | Op::DefineField(key) if on_this && always && !layout.keys.contains(&key) => {
+                    Op::SetProperty { key, .. } | Op::DefineField(key)
+                        if on_this && always && !layout.keys.contains(&key) =>
+                    {
                         layout.keys.push(key);
                         layout.seen_unfinished |= layout.shared;
                     }

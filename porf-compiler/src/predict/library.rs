@@ -57,14 +57,18 @@ impl Prediction<'_> {
         let all: Vec<Type> = arguments.given.iter().copied().chain(spread).collect();
         match builtin {
             Builtin::Constant(_) => Type::NONE,
-            Builtin::Math(RuntimeFn::MathPow, _) => arithmetic::binary(BinaryOp::Exponentiate, first, arguments.get(1), false),
+            Builtin::Math(RuntimeFn::MathPow, _) => {
+                arithmetic::binary(BinaryOp::Exponentiate, first, arguments.get(1), false)
+            }
             Builtin::Float(FloatOp::Sign) => Type::NUMBER,
             Builtin::Float(_) | Builtin::Math(..) => Type::FLOAT,
             Builtin::Rounding(_) if to_number(first).is(INT | NEGATIVE_ZERO | WIDE) => to_number(first),
             Builtin::Rounding(FloatOp::Floor) => Type::int(UNBOUNDED),
             Builtin::Rounding(_) => Type::int(UNBOUNDED).with(NEGATIVE_ZERO),
             Builtin::Either(op, _) => self.either(op, &all),
-            Builtin::Bits(op, _) => Type::int(op.range(bits_of(to_number(first)), bits_of(to_number(arguments.get(1))))),
+            Builtin::Bits(op, _) => {
+                Type::int(op.range(bits_of(to_number(first)), bits_of(to_number(arguments.get(1)))))
+            }
             Builtin::CharCodeAt => Type::int(Range::CODE_UNIT),
             Builtin::CharAt | Builtin::FromCharCode => Type::STRING,
             Builtin::IsInteger => Type::BOOLEAN,
@@ -75,7 +79,12 @@ impl Prediction<'_> {
             Builtin::Pop | Builtin::Element => self.element_or_missing(site, receiver),
             Builtin::Gives(result) => {
                 // Of these only `replace` and `stringify` take a function, and they call it.
-                all.iter().filter(|&&argument| self.only_function(argument).is_some()).copied().collect::<Vec<_>>().into_iter().for_each(|callback| self.escape(callback));
+                all.iter()
+                    .filter(|&&argument| self.only_function(argument).is_some())
+                    .copied()
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .for_each(|callback| self.escape(callback));
                 result
             }
             Builtin::GivesArray(elements) => self.new_array(site, elements, true),
@@ -90,7 +99,8 @@ impl Prediction<'_> {
             }
             Builtin::Concat => {
                 let elements = all.iter().chain([&receiver]).fold(Type::NONE, |elements, &part| {
-                    let arrays = part.is_object() && self.objects(part).iter().all(|object| matches!(object, Object::Array(..)));
+                    let arrays =
+                        part.is_object() && self.objects(part).iter().all(|object| matches!(object, Object::Array(..)));
                     let added = if arrays { self.elements(part) } else { part };
                     self.join(elements, added)
                 });
@@ -133,7 +143,11 @@ impl Prediction<'_> {
                     None => self.new_array(site, element, true),
                 }
             }
-            Builtin::Call => self.call(site, receiver, &Arguments { this: first, given: arguments.given.get(1..).unwrap_or_default(), ..*arguments }),
+            Builtin::Call => self.call(
+                site,
+                receiver,
+                &Arguments { this: first, given: arguments.given.get(1..).unwrap_or_default(), ..*arguments },
+            ),
             Builtin::Reshapes => {
                 self.reshape(first);
                 self.call_unknown(arguments)

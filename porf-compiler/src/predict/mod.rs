@@ -86,8 +86,9 @@ impl<'p> Prediction<'p> {
         let mut facts: Vec<_> = program.functions.iter().map(|_| None).collect();
         live.iter().for_each(|&id| facts[id.index()] = Some(Facts::new(program.function(id))));
         let mut instructions = live.iter().flat_map(|&id| &program.function(id).instructions);
-        let has_bigints = ["BigInt", "BigInt64Array", "BigUint64Array"].iter().any(|name| program.strings.find(name).is_some())
-            || instructions.any(|instruction| instruction.op == Op::Runtime(RuntimeFn::NewBigInt));
+        let has_bigints =
+            ["BigInt", "BigInt64Array", "BigUint64Array"].iter().any(|name| program.strings.find(name).is_some())
+                || instructions.any(|instruction| instruction.op == Op::Runtime(RuntimeFn::NewBigInt));
         let mut prediction = Self {
             program,
             bindings,
@@ -118,8 +119,10 @@ impl<'p> Prediction<'p> {
             self.entries.push(context);
         }
         self.drain()?;
-        self.enter_exports();
-        self.drain()?;
+        for with_objects in [false, true] {
+            self.enter_exports(with_objects);
+            self.drain()?;
+        }
         self.settled = true;
         (0..self.contexts.len() as u32).for_each(|id| self.enqueue(ContextId(id)));
         self.drain()
@@ -151,6 +154,11 @@ impl<'p> Prediction<'p> {
         self.facts[function.index()].as_ref().expect("only live functions have closures")
     }
 
+    /// How many instructions the program has.
+    pub fn size(&self) -> usize {
+        self.facts.iter().flatten().map(|facts| facts.size).sum()
+    }
+
     pub fn objects(&self, of: Type) -> &[Object] {
         self.sets.get(of.objects)
     }
@@ -166,7 +174,9 @@ impl<'p> Prediction<'p> {
     /// Whether the functions that a call leads to are called by a built-in, and so over and over.
     pub fn calls_back(&self, id: ContextId, site: Value) -> bool {
         let (context, function) = (self.context(id), self.program.function(self.context(id).function));
-        self.objects(context.type_of(function, function[site].operands[0])).iter().any(|callee| matches!(callee, Object::Method(..)))
+        self.objects(context.type_of(function, function[site].operands[0]))
+            .iter()
+            .any(|callee| matches!(callee, Object::Method(..)))
     }
 
     /// What a cell holds in the end.
@@ -190,6 +200,9 @@ impl<'p> Prediction<'p> {
 
     /// A join whose range grows in few steps.
     fn widen(&mut self, old: Type, new: Type) -> Type {
-        Type { range: old.range.widen(new.range).intersect(types::UNBOUNDED.union(old.range).union(new.range)), ..self.join(old, new) }
+        Type {
+            range: old.range.widen(new.range).intersect(types::UNBOUNDED.union(old.range).union(new.range)),
+            ..self.join(old, new)
+        }
     }
 }

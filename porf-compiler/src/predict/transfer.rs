@@ -87,7 +87,9 @@ impl<'p> Prediction<'p> {
             }
             Terminator::Branch { condition, then, otherwise } if matches!(function[condition].op, Op::Unary(_)) => {
                 let truth = self.type_of(condition);
-                successors.retain(|&next| !(next == then && truth.is(FALSE) || next == otherwise && truth.is(TRUE) || truth.is_none()));
+                successors.retain(|&next| {
+                    !(next == then && truth.is(FALSE) || next == otherwise && truth.is(TRUE) || truth.is_none())
+                });
             }
             Terminator::Return(value) => {
                 let id = self.context(self.current).function;
@@ -108,7 +110,8 @@ impl<'p> Prediction<'p> {
         let function = self.function();
         let instruction = &function[value];
         let types: Vec<Type> = instruction.operands.iter().map(|&operand| self.type_of(operand)).collect();
-        let (first, facts) = (types.first().copied().unwrap_or(Type::NONE), self.facts(self.context(self.current).function));
+        let (first, facts) =
+            (types.first().copied().unwrap_or(Type::NONE), self.facts(self.context(self.current).function));
         match instruction.op {
             Op::Arguments(_) => {
                 let elements = self.read(Cell::Input(self.current, index));
@@ -124,13 +127,25 @@ impl<'p> Prediction<'p> {
                 Type::NONE
             }
             // An accumulator that multiplies itself by a variable soon overflows.
-            Op::Binary(BinaryOp::Multiply) if facts.compounds(value) && types.iter().all(|factor| factor.has(INT) && factor.range.constant().is_none()) => Type::NUMBER,
-            Op::Binary(BinaryOp::Divide) if facts.is_whole(value) && types.iter().all(|operand| operand.without(ABSENT).is(INT)) => {
+            Op::Binary(BinaryOp::Multiply)
+                if facts.compounds(value)
+                    && types.iter().all(|factor| factor.has(INT) && factor.range.constant().is_none()) =>
+            {
+                Type::NUMBER
+            }
+            Op::Binary(BinaryOp::Divide)
+                if facts.is_whole(value) && types.iter().all(|operand| operand.without(ABSENT).is(INT)) =>
+            {
                 Type::int(first.range.union(Range::exactly(0)))
             }
             Op::Binary(op) => arithmetic::binary(op, first, types[1], self.has_bigints),
-            Op::Unary(UnaryOp::IsUndefined) if function[instruction.operands[0]].op.is_input() && !first.has(UNKNOWN) => {
-                Type::of(if first.has(UNDEFINED) { TRUE } else { 0 } | if first.without(UNDEFINED).is_none() { 0 } else { FALSE })
+            Op::Unary(UnaryOp::IsUndefined)
+                if function[instruction.operands[0]].op.is_input() && !first.has(UNKNOWN) =>
+            {
+                Type::of(
+                    if first.has(UNDEFINED) { TRUE } else { 0 }
+                        | if first.without(UNDEFINED).is_none() { 0 } else { FALSE },
+                )
             }
             Op::Unary(op) => arithmetic::unary(op, first, self.has_bigints),
             Op::GetProperty(key) => self.get_property(value, first, key),
@@ -147,7 +162,9 @@ impl<'p> Prediction<'p> {
                 Type::NONE
             }
             Op::Call(_) => self.call(value, first, &Arguments { this: types[1], ..Arguments::plain(&types[2..]) }),
-            Op::Construct(_) => self.call(value, first, &Arguments { new_target: Some(types[1]), ..Arguments::plain(&types[2..]) }),
+            Op::Construct(_) => {
+                self.call(value, first, &Arguments { new_target: Some(types[1]), ..Arguments::plain(&types[2..]) })
+            }
             Op::CreateThis => self.instances(first),
             Op::BindThis if self.here().constructs => self.instances(types[1]),
             Op::ChooseResult if self.here().constructs => {
@@ -179,7 +196,9 @@ impl<'p> Prediction<'p> {
     /// Whether an argument is the `undefined` of destructuring that has run out, where nothing looks for that.
     fn is_shortfall(&self, argument: Value, target: BlockId, index: usize) -> bool {
         let (function, facts) = (self.function(), self.facts(self.context(self.current).function));
-        let is_step = |&from: &BlockId| function[function[from].terminator.operands()[index]].op == Op::Runtime(RuntimeFn::IteratorStep);
+        let is_step = |&from: &BlockId| {
+            function[function[from].terminator.operands()[index]].op == Op::Runtime(RuntimeFn::IteratorStep)
+        };
         function[argument].op == Op::Constant(Constant::Undefined)
             && !facts.is_tested(function[target].parameters[index])
             && facts.cfg.predecessors(target).iter().any(is_step)
@@ -202,7 +221,8 @@ impl<'p> Prediction<'p> {
     }
 
     fn global(&self, name: Value) -> Option<Intrinsic> {
-        Intrinsic::from_global_name(&self.program.strings.text(self.constant_string(name)?)).filter(|&found| found != Intrinsic::Global)
+        Intrinsic::from_global_name(&self.program.strings.text(self.constant_string(name)?))
+            .filter(|&found| found != Intrinsic::Global)
     }
 
     fn runtime(&mut self, site: Value, called: RuntimeFn, types: &[Type]) -> Type {
@@ -211,7 +231,9 @@ impl<'p> Prediction<'p> {
         let operands = &function[site].operands;
         match called {
             GetGlobal => match self.global(operands[0]) {
-                Some(intrinsic) if !self.program.open_world && self.is_pristine(Intrinsic::Global) => self.sets.only(Object::Intrinsic(intrinsic)),
+                Some(intrinsic) if !self.program.open_world && self.is_pristine(Intrinsic::Global) => {
+                    self.sets.only(Object::Intrinsic(intrinsic))
+                }
                 _ => Type::UNKNOWN,
             },
             SetGlobal if self.global(operands[0]).is_some() => {
@@ -227,22 +249,34 @@ impl<'p> Prediction<'p> {
             IteratorAbort => self.call_unknown(&Arguments::plain(&types[3..])),
             IteratorOpen if first.is_none() => Type::NONE,
             // What stands for the iterator of an array is the array.
-            IteratorOpen if first.is_object() && self.objects(first).iter().all(|object| matches!(object, Object::Array(..) | Object::TypedArray(_))) => {
+            IteratorOpen
+                if first.is_object()
+                    && self
+                        .objects(first)
+                        .iter()
+                        .all(|object| matches!(object, Object::Array(..) | Object::TypedArray(_))) =>
+            {
                 first.without(ABSENT)
             }
             IteratorStep | IteratorRest if function[operands[0]].op == Op::Runtime(IteratorOpen) => {
-                let element = self.get_element(self.type_of(function[operands[0]].operands[0]), Type::int(Range::LENGTH));
+                let element =
+                    self.get_element(self.type_of(function[operands[0]].operands[0]), Type::int(Range::LENGTH));
                 if called == IteratorStep { element } else { self.new_array(site, element, true) }
             }
             AppendElement | AppendSpread => {
-                let element = if called == AppendSpread { self.get_element(types[1], Type::int(Range::LENGTH)) } else { types[1] };
+                let element = if called == AppendSpread {
+                    self.get_element(types[1], Type::int(Range::LENGTH))
+                } else {
+                    types[1]
+                };
                 self.insert(first, &[element]);
                 Type::NONE
             }
             CopyRest => first,
             CallSpread | ConstructSpread => {
                 let arguments = Arguments { further: self.elements(types[2]).with(UNDEFINED), ..Arguments::plain(&[]) };
-                let (this, new_target) = if called == CallSpread { (types[1], None) } else { (Type::UNDEFINED, Some(types[1])) };
+                let (this, new_target) =
+                    if called == CallSpread { (types[1], None) } else { (Type::UNDEFINED, Some(types[1])) };
                 self.call(site, first, &Arguments { this, new_target, ..arguments })
             }
             ForInNext => Type::STRING,

@@ -9,7 +9,8 @@ use super::Plan;
 use super::flow::Arrival;
 use super::operands::Operand;
 use crate::ir::{
-    BlockId, FloatOp, FrameState, Function, FunctionId, Input, Instruction, Op, Point, Range, Rep, ShapeId, StateId, Terminator, Typed, Value,
+    BlockId, FloatOp, FrameState, Function, FunctionId, Input, Instruction, Op, Point, Range, Rep, ShapeId, StateId,
+    Terminator, Typed, Value,
 };
 use crate::predict::{Context, ContextId, Facts, Prediction, Type};
 use crate::source::Span;
@@ -78,8 +79,21 @@ impl<'b, 'a, 'p> Builder<'b, 'a, 'p> {
         let block = Some(function.add_block());
         let (frames, unfinished, literals, checkpoints) = Default::default();
         let span = generic.span;
-        let mut builder =
-            Self { plan, prediction, function, result, block, frames, frame: 0, checkpoint: 0, changed: false, span, unfinished, literals, checkpoints };
+        let mut builder = Self {
+            plan,
+            prediction,
+            function,
+            result,
+            block,
+            frames,
+            frame: 0,
+            checkpoint: 0,
+            changed: false,
+            span,
+            unfinished,
+            literals,
+            checkpoints,
+        };
         builder.push_frame(id, None, !prediction.entries.contains(&id));
         for &value in generic.inputs() {
             let operand = match inputs.iter().position(|input| input.source == generic[value].op) {
@@ -87,13 +101,20 @@ impl<'b, 'a, 'p> Builder<'b, 'a, 'p> {
                     let input = builder.emit(Typed::Input(index as u32), &[], inputs[index].rep);
                     builder.function[input].name = generic[value].name;
                     builder.function[input].range = inputs[index].range;
-                    Operand { code: (generic[value].op == Op::Callee).then_some(of), ..builder.operand(input, builder.expected(value)) }
+                    Operand {
+                        code: (generic[value].op == Op::Callee).then_some(of),
+                        ..builder.operand(input, builder.expected(value))
+                    }
                 }
                 None => builder.undefined(),
             };
             builder.define(value, operand);
         }
-        builder.set_checkpoint(Point { block: Function::ENTRY, index: generic.inputs().len() as u32, awaits_result: false });
+        builder.set_checkpoint(Point {
+            block: Function::ENTRY,
+            index: generic.inputs().len() as u32,
+            awaits_result: false,
+        });
         builder.walk();
         builder.function
     }
@@ -228,7 +249,11 @@ impl<'b, 'a, 'p> Builder<'b, 'a, 'p> {
         if let (Some((frame, target)), Some(_)) = (handler, self.block) {
             let (normal, handler) = (self.function.add_block(), self.function.add_block());
             self.end(Terminator::Catch { normal, handler });
-            self.frames[frame].arrivals[target.index()].push(Arrival { block: handler, checkpoint: None, values: Vec::new() });
+            self.frames[frame].arrivals[target.index()].push(Arrival {
+                block: handler,
+                checkpoint: None,
+                values: Vec::new(),
+            });
             self.block = Some(normal);
         }
         value
@@ -236,7 +261,8 @@ impl<'b, 'a, 'p> Builder<'b, 'a, 'p> {
 
     /// The current frame and those that it is inlined into, innermost first.
     pub fn callers(&self) -> impl Iterator<Item = (usize, &Frame)> {
-        std::iter::successors(Some(self.frame), |&frame| Some(self.frames[frame].caller?.0)).map(|frame| (frame, &self.frames[frame]))
+        std::iter::successors(Some(self.frame), |&frame| Some(self.frames[frame].caller?.0))
+            .map(|frame| (frame, &self.frames[frame]))
     }
 
     fn trace(&self, outermost: usize) -> Vec<(FunctionId, Span)> {
@@ -270,7 +296,10 @@ impl<'b, 'a, 'p> Builder<'b, 'a, 'p> {
         }
         let function = self.prediction.context(self.frames[frame].context).function;
         let live = self.plan.liveness(function).at(self.prediction.program.function(function), point);
-        let operands: Vec<_> = live.iter().map(|value| self.frames[frame].values[value.index()].expect("a live value is defined")).collect();
+        let operands: Vec<_> = live
+            .iter()
+            .map(|value| self.frames[frame].values[value.index()].expect("a live value is defined"))
+            .collect();
         let values = operands.into_iter().map(|operand| self.boxed_later(operand)).collect();
         let caller = self.frames[frame].caller.map(|(_, awaiting)| self.state(awaiting));
         self.function.states.push(FrameState { function, point, values, caller });

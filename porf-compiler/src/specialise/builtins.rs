@@ -12,9 +12,16 @@ use crate::predict::{Builtin, Type, typed_array_kind};
 
 impl Builder<'_, '_, '_> {
     pub fn construct_builtin(&mut self, class: Intrinsic, arguments: &[Operand]) -> Option<Operand> {
-        let op = if class == Intrinsic::Array { Typed::NewArrayOfLength } else { Typed::NewTypedArray(typed_array_kind(class)?) };
+        let op = if class == Intrinsic::Array {
+            Typed::NewArrayOfLength
+        } else {
+            Typed::NewTypedArray(typed_array_kind(class)?)
+        };
         let &[length] = arguments else { return None };
-        (self.numeric(length) <= Numeric::Float && self.rep(length) != Rep::Bool && length.expected.without(ABSENT).is(INT | NEGATIVE_ZERO)).then(|| {
+        (self.numeric(length) <= Numeric::Float
+            && self.rep(length) != Rep::Bool
+            && length.expected.without(ABSENT).is(INT | NEGATIVE_ZERO))
+        .then(|| {
             let length = self.to_int(length);
             let length = self.within(length, Range::LENGTH);
             let object = self.check(op, &[length], Rep::Object);
@@ -22,7 +29,13 @@ impl Builder<'_, '_, '_> {
         })
     }
 
-    pub fn call_builtin(&mut self, site: Value, builtin: Builtin, receiver: Operand, arguments: &[Operand]) -> Option<Operand> {
+    pub fn call_builtin(
+        &mut self,
+        site: Value,
+        builtin: Builtin,
+        receiver: Operand,
+        arguments: &[Operand],
+    ) -> Option<Operand> {
         let (expected, tested) = (self.expected(site), self.facts().is_tested(site));
         match (builtin, arguments) {
             (Builtin::Push, [_, ..]) => return Some(self.push(receiver, arguments)),
@@ -35,7 +48,9 @@ impl Builder<'_, '_, '_> {
                 let float = self.to_float(argument);
                 self.float_op(op, &[float])
             }
-            (Builtin::Math(RuntimeFn::MathPow, _), &[base, exponent]) => return Some(self.power(base, exponent, expected)),
+            (Builtin::Math(RuntimeFn::MathPow, _), &[base, exponent]) => {
+                return Some(self.power(base, exponent, expected));
+            }
             (Builtin::Math(function, count), _) if count == arguments.len() => {
                 let floats: Vec<_> = arguments.iter().map(|&argument| self.to_float(argument)).collect();
                 self.emit(Typed::Math(function), &floats, Rep::Float)
@@ -43,7 +58,11 @@ impl Builder<'_, '_, '_> {
             (Builtin::Rounding(op), &[argument]) => return Some(self.round(op, argument, expected)),
             (Builtin::Either(IntOp::Abs, _), &[argument]) => {
                 let number = self.to_number(argument);
-                if self.rep(number) == Rep::Int { self.int(IntOp::Abs, &[number.value]) } else { self.float_op(FloatOp::Abs, &[number.value]) }
+                if self.rep(number) == Rep::Int {
+                    self.int(IntOp::Abs, &[number.value])
+                } else {
+                    self.float_op(FloatOp::Abs, &[number.value])
+                }
             }
             (Builtin::Either(int_op, float_op), [_, ..]) if int_op != IntOp::Abs => {
                 let numbers: Vec<_> = arguments.iter().map(|&argument| self.to_number(argument)).collect();
@@ -75,7 +94,11 @@ impl Builder<'_, '_, '_> {
         if self.rep(number) == Rep::Int {
             return number;
         }
-        let rounded = if op == FloatOp::Floor && expected.is(INT | NEGATIVE_ZERO) { number.value } else { self.float_op(op, &[number.value]) };
+        let rounded = if op == FloatOp::Floor && expected.is(INT | NEGATIVE_ZERO) {
+            number.value
+        } else {
+            self.float_op(op, &[number.value])
+        };
         if !expected.is(INT | NEGATIVE_ZERO) {
             return self.plain(rounded);
         }

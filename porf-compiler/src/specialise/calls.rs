@@ -32,7 +32,11 @@ struct Call<'o> {
 impl Builder<'_, '_, '_> {
     fn in_loop(&self) -> bool {
         self.callers().any(|(_, frame)| {
-            self.prediction.facts(self.prediction.context(frame.context).function).cfg.innermost_loop(frame.position.0).is_some()
+            self.prediction
+                .facts(self.prediction.context(frame.context).function)
+                .cfg
+                .innermost_loop(frame.position.0)
+                .is_some()
         })
     }
 
@@ -67,7 +71,9 @@ impl Builder<'_, '_, '_> {
         }
         let objects = self.prediction.objects(call.callee.expected);
         let mut callees = self.callees(site);
-        callees.retain(|&(function, _)| objects.contains(&Object::Function(function)) && call.callee.code.is_none_or(|code| code == function));
+        callees.retain(|&(function, _)| {
+            objects.contains(&Object::Function(function)) && call.callee.code.is_none_or(|code| code == function)
+        });
         let complete = call.callee.code.is_some() || call.callee.expected.is_object() && callees.len() == objects.len();
         let suits = |&(function, context): &(FunctionId, ContextId)| {
             let can_construct = self.prediction.program.function(function).flags & CONSTRUCTOR != 0;
@@ -77,7 +83,8 @@ impl Builder<'_, '_, '_> {
             return None;
         }
         let hot = self.is_hot();
-        if !callees.iter().all(|&(_, context)| self.should_inline(context) || self.plan.variant(context, hot).is_some()) {
+        if !callees.iter().all(|&(_, context)| self.should_inline(context) || self.plan.variant(context, hot).is_some())
+        {
             return None;
         }
         if call.callee.code.is_some() && !constructs {
@@ -96,13 +103,14 @@ impl Builder<'_, '_, '_> {
     fn should_inline(&self, context: ContextId) -> bool {
         let facts = self.prediction.facts(self.prediction.context(context).function);
         let callers: Vec<_> = self.callers().map(|(_, frame)| frame.context).collect();
-        let limit = if self.in_loop() { MEDIUM_SIZE } else { SMALL_SIZE };
+        let limit = if self.in_loop() && !self.plan.is_large { MEDIUM_SIZE } else { SMALL_SIZE };
         // A function with a loop pays for its call many times over, and on its own it survives a caller's handover.
         self.is_hot()
             && self.plan.can_specialise(context)
             && facts.cfg.loops.is_empty()
             && facts.size <= limit
-            && callers.iter().filter(|&&caller| caller == context).count() <= if facts.size <= TINY_SIZE { MAX_UNROLLING } else { 0 }
+            && callers.iter().filter(|&&caller| caller == context).count()
+                <= if facts.size <= TINY_SIZE { MAX_UNROLLING } else { 0 }
             && callers.len() <= MAX_INLINING_DEPTH
             && self.function.instructions.len() <= MAX_INLINED_SIZE
     }
@@ -172,7 +180,11 @@ impl Builder<'_, '_, '_> {
             let expected = context.type_of(generic, input);
             let operand = self.input(&generic[input].op, call, expected);
             // The caller knows its own arguments better than the context, which other calls share.
-            inputs.push(if operand.expected.has(crate::predict::types::UNKNOWN) { Operand { expected, ..operand } } else { operand });
+            inputs.push(if operand.expected.has(crate::predict::types::UNKNOWN) {
+                Operand { expected, ..operand }
+            } else {
+                operand
+            });
         }
         let (caller, before, span) = (self.frame, self.checkpoint, self.span);
         let awaiting = self.awaiting_checkpoint();

@@ -21,13 +21,17 @@ impl Builder<'_, '_, '_> {
     }
 
     pub fn length(&mut self, shape: KnownShape, object: Value) -> Value {
-        let length = if shape == KnownShape::Array { Typed::ArrayLength } else { Typed::TypedLength { writable: false } };
+        let length =
+            if shape == KnownShape::Array { Typed::ArrayLength } else { Typed::TypedLength { writable: false } };
         self.emit_int(length, &[object], Range::LENGTH)
     }
 
     /// What the elements of arrays of a type are expected to be.
     pub fn elements_held(&self, arrays: Type) -> Type {
-        self.prediction.objects(arrays).first().map_or(Type::UNKNOWN, |&array| self.prediction.peek(Cell::Elements(array)))
+        self.prediction
+            .objects(arrays)
+            .first()
+            .map_or(Type::UNKNOWN, |&array| self.prediction.peek(Cell::Elements(array)))
     }
 
     pub fn check_bounds(&mut self, index: Value, length: Value) -> Value {
@@ -73,7 +77,13 @@ impl Builder<'_, '_, '_> {
     }
 
     /// Builds the access for an index below the length, and gives `missing` for any other.
-    pub fn if_in_bounds(&mut self, index: Value, length: Value, missing: Constant, load: impl FnOnce(&mut Self, Value) -> Operand) -> Operand {
+    pub fn if_in_bounds(
+        &mut self,
+        index: Value,
+        length: Value,
+        missing: Constant,
+        load: impl FnOnce(&mut Self, Value) -> Operand,
+    ) -> Operand {
         let inside = self.compare(Comparison::Below, index, length);
         let then = |builder: &mut Self| {
             let index = builder.pin_index(index);
@@ -104,7 +114,8 @@ impl Builder<'_, '_, '_> {
             }
             if shape != KnownShape::Array {
                 let missing = if only_truth { Constant::number(0.0) } else { Constant::Undefined };
-                return builder.if_in_bounds(index, length, missing, |builder, index| builder.load_element(shape, object, index));
+                return builder
+                    .if_in_bounds(index, length, missing, |builder, index| builder.load_element(shape, object, index));
             }
             builder.check_flag(memory::INDEXED_PROTOTYPES);
             builder.if_in_bounds(index, length, Constant::Undefined, |builder, index| {
@@ -116,7 +127,13 @@ impl Builder<'_, '_, '_> {
     }
 
     /// Applies `use_unit` to a string's code unit. An index out of bounds gives `missing`, or fails if there is none.
-    pub fn at_character(&mut self, string: Value, index: Value, missing: Option<Constant>, use_unit: fn(&mut Self, Value) -> Operand) -> Operand {
+    pub fn at_character(
+        &mut self,
+        string: Value,
+        index: Value,
+        missing: Option<Constant>,
+        use_unit: fn(&mut Self, Value) -> Operand,
+    ) -> Operand {
         let length = self.string_length(string);
         let flat = self.check_certain(Typed::Flatten, &[string], Rep::String, true);
         let load = |builder: &mut Self, index| {
@@ -141,9 +158,12 @@ impl Builder<'_, '_, '_> {
 
     pub fn set_element(&mut self, receiver: Operand, key: Operand, stored: Operand) -> Option<Operand> {
         let is_number = self.numeric(stored) != Numeric::No;
-        let shapes = self.shapes_of(receiver, |_, shape| shape == KnownShape::Array || is_number && matches!(shape, KnownShape::TypedArray(_)))?;
+        let shapes = self.shapes_of(receiver, |_, shape| {
+            shape == KnownShape::Array || is_number && matches!(shape, KnownShape::TypedArray(_))
+        })?;
         let index = self.index(key)?;
-        let is_sized = |&object: &Object| !matches!(object, Object::Array(..)) || self.prediction.is_raised(Cell::Sized(object));
+        let is_sized =
+            |&object: &Object| !matches!(object, Object::Array(..)) || self.prediction.is_raised(Cell::Sized(object));
         let may_grow = !self.prediction.objects(receiver.expected).iter().all(is_sized);
         Some(self.by_shape(receiver, &shapes, |builder, shape, object| {
             match shape {
@@ -175,7 +195,9 @@ impl Builder<'_, '_, '_> {
         let number = self.to_number(stored);
         let stored = match (kind, self.rep(number)) {
             (ElementKind::Float32 | ElementKind::Float64, _) => self.to_float(number),
-            (ElementKind::Uint8Clamped, Rep::Float) => self.emit_int(Typed::ClampToByte, &[number.value], Range::new(0, 255)),
+            (ElementKind::Uint8Clamped, Rep::Float) => {
+                self.emit_int(Typed::ClampToByte, &[number.value], Range::new(0, 255))
+            }
             (ElementKind::Uint8Clamped, _) => {
                 let (low, high) = (self.function.int(0), self.function.int(255));
                 let positive = self.int(IntOp::Max, &[number.value, low]);

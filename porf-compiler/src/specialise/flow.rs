@@ -88,7 +88,11 @@ impl Builder<'_, '_, '_> {
 
     fn jump_to_header(&mut self, header: BlockId, values: &[Operand]) {
         let parameters = self.function[header].parameters.clone();
-        let arguments = values.iter().zip(parameters).map(|(&value, phi)| self.convert(value, self.function[phi].rep, Range::SAFE)).collect();
+        let arguments = values
+            .iter()
+            .zip(parameters)
+            .map(|(&value, phi)| self.convert(value, self.function[phi].rep, Range::SAFE))
+            .collect();
         self.end(Terminator::Jump(header, arguments));
     }
 
@@ -159,7 +163,10 @@ impl Builder<'_, '_, '_> {
 
     fn passed(&mut self, value: Value, expected: Type) -> Operand {
         let operand = self.get(value);
-        if expected.rep() == Rep::Object && self.rep(operand) == Rep::Boxed && !self.function[operand.value].op.is_constant() {
+        if expected.rep() == Rep::Object
+            && self.rep(operand) == Rep::Boxed
+            && !self.function[operand.value].op.is_constant()
+        {
             return Operand { value: self.object(operand), ..operand };
         }
         self.without_negative_zero(operand, expected)
@@ -215,7 +222,8 @@ impl Builder<'_, '_, '_> {
     /// Continues where paths meet, with their values in representations that need no checks.
     pub fn merge(&mut self, mut arrivals: Vec<Arrival>) -> Option<Vec<Operand>> {
         let first = arrivals.first()?;
-        let checkpoint = first.checkpoint.filter(|_| arrivals.iter().all(|arrival| arrival.checkpoint == first.checkpoint));
+        let checkpoint =
+            first.checkpoint.filter(|_| arrivals.iter().all(|arrival| arrival.checkpoint == first.checkpoint));
         (self.checkpoint, self.changed) = (checkpoint.unwrap_or(self.checkpoint), checkpoint.is_none());
         if arrivals.len() == 1 {
             self.block = Some(first.block);
@@ -237,7 +245,12 @@ impl Builder<'_, '_, '_> {
         }
         for arrival in arrivals {
             self.block = Some(arrival.block);
-            let arguments = arrival.values.iter().zip(&values).map(|(&from, &to)| self.convert(from, self.rep(to), Range::SAFE)).collect();
+            let arguments = arrival
+                .values
+                .iter()
+                .zip(&values)
+                .map(|(&from, &to)| self.convert(from, self.rep(to), Range::SAFE))
+                .collect();
             self.end(Terminator::Jump(merged, arguments));
         }
         self.block = Some(merged);
@@ -250,7 +263,12 @@ impl Builder<'_, '_, '_> {
     }
 
     /// Builds `if condition { then } else { otherwise }` within one operation.
-    pub fn either(&mut self, condition: Value, then: impl FnOnce(&mut Self) -> Operand, otherwise: impl FnOnce(&mut Self) -> Operand) -> Operand {
+    pub fn either(
+        &mut self,
+        condition: Value,
+        then: impl FnOnce(&mut Self) -> Operand,
+        otherwise: impl FnOnce(&mut Self) -> Operand,
+    ) -> Operand {
         let (before, [first, second]) = ((self.checkpoint, self.changed), self.branch(condition));
         let mut arrivals = Vec::new();
         if first.is_some() {
@@ -267,7 +285,13 @@ impl Builder<'_, '_, '_> {
     }
 
     /// Builds one arm for each of the tests of an object, and checks that one of them passes.
-    pub fn cases(&mut self, object: Value, tests: &[Typed], certain: bool, arm: &mut dyn FnMut(&mut Self, Typed, Value) -> Operand) -> Operand {
+    pub fn cases(
+        &mut self,
+        object: Value,
+        tests: &[Typed],
+        certain: bool,
+        arm: &mut dyn FnMut(&mut Self, Typed, Value) -> Operand,
+    ) -> Operand {
         let (&test, others) = tests.split_first().expect("there is at least one case");
         if others.is_empty() {
             let check = match test {

@@ -52,7 +52,9 @@ impl Builder<'_, '_, '_> {
             Op::Binary(op) => self.binary(value, op, operands[0], operands[1]),
             Op::Unary(op) => self.unary(op, operands[0], expected),
             Op::GetProperty(key) => self.get_property(value, operands[0], key),
-            Op::SetProperty { key, .. } | Op::DefineField(key) => self.set_property(value, operands[0], key, operands[1]),
+            Op::SetProperty { key, .. } | Op::DefineField(key) => {
+                self.set_property(value, operands[0], key, operands[1])
+            }
             Op::GetElement => self.get_element(value, operands[0], operands[1]),
             Op::SetElement { .. } => self.set_element(operands[0], operands[1], operands[2]),
             Op::Call(_) | Op::Construct(_) => self.call(value, operands),
@@ -74,7 +76,9 @@ impl Builder<'_, '_, '_> {
             }
             Op::NewArray => {
                 let array = self.new_array(operands, expected)?;
-                if self.facts().only_iterated(value) && !operands.iter().any(|&element| self.is_constant(element, Constant::Hole)) {
+                if self.facts().only_iterated(value)
+                    && !operands.iter().any(|&element| self.is_constant(element, Constant::Hole))
+                {
                     self.literals.insert(array.value, operands.to_vec());
                 }
                 Some(array)
@@ -109,7 +113,9 @@ impl Builder<'_, '_, '_> {
         use RuntimeFn::*;
         match function {
             GetGlobal => {
-                let [Object::Intrinsic(intrinsic)] = *self.prediction.objects(self.expected(value)) else { return None };
+                let [Object::Intrinsic(intrinsic)] = *self.prediction.objects(self.expected(value)) else {
+                    return None;
+                };
                 (self.expected(value).rep() == Rep::Object).then(|| {
                     self.check_pristine(Intrinsic::Global);
                     let object = self.check_certain(Typed::Intrinsic(intrinsic), &[], Rep::Object, true);
@@ -130,7 +136,9 @@ impl Builder<'_, '_, '_> {
                     _ => Some(key),
                 }
             }
-            IteratorMethod | IteratorOpen | IteratorNextMethod | IteratorStep | IteratorClose => self.iteration(value, function, operands),
+            IteratorMethod | IteratorOpen | IteratorNextMethod | IteratorStep | IteratorClose => {
+                self.iteration(value, function, operands)
+            }
             _ => None,
         }
     }

@@ -19,7 +19,9 @@ impl Builder<'_, '_, '_> {
             RuntimeFn::IteratorNextMethod => Some(operands[1]),
             RuntimeFn::IteratorStep => self.step(value, operands[0], operands[2]),
             _ => {
-                for owner in [Intrinsic::ArrayIteratorPrototype, Intrinsic::IteratorPrototype, Intrinsic::ObjectPrototype] {
+                for owner in
+                    [Intrinsic::ArrayIteratorPrototype, Intrinsic::IteratorPrototype, Intrinsic::ObjectPrototype]
+                {
                     self.check_pristine(owner);
                 }
                 Some(self.undefined())
@@ -32,7 +34,11 @@ impl Builder<'_, '_, '_> {
             if let KnownShape::TypedArray(kind) = shape {
                 builder.check_pristine(Intrinsic::typed_array_prototype(kind));
             }
-            builder.check_pristine(if shape == KnownShape::Array { Intrinsic::ArrayPrototype } else { Intrinsic::TypedArrayPrototype });
+            builder.check_pristine(if shape == KnownShape::Array {
+                Intrinsic::ArrayPrototype
+            } else {
+                Intrinsic::TypedArrayPrototype
+            });
             builder.check_pristine(Intrinsic::ArrayIteratorPrototype);
             builder.undefined()
         };
@@ -46,7 +52,9 @@ impl Builder<'_, '_, '_> {
     }
 
     fn step(&mut self, value: Value, sequence: Operand, index: Operand) -> Option<Operand> {
-        if let (Some(elements), Some(Typed::Int(index))) = (self.literals.get(&sequence.value), self.function[index.value].typed()) {
+        if let (Some(elements), Some(Typed::Int(index))) =
+            (self.literals.get(&sequence.value), self.function[index.value].typed())
+        {
             let Some(&element) = elements.get(index as usize) else { return Some(self.constant(Constant::Hole)) };
             if let Some((_, more)) = self.test_of_step(value) {
                 self.define(value, element);
@@ -87,13 +95,17 @@ impl Builder<'_, '_, '_> {
     fn test_of_step(&mut self, step: Value) -> Option<(BlockId, BlockId)> {
         let (generic, (block, index)) = (self.generic(), self.here().position);
         let (rest, terminator) = match generic[block].terminator {
-            Terminator::Catch { normal, .. } if index as usize == generic[block].body.len() => (&generic[normal].body[..], &generic[normal].terminator),
+            Terminator::Catch { normal, .. } if index as usize == generic[block].body.len() => {
+                (&generic[normal].body[..], &generic[normal].terminator)
+            }
             ref terminator => (&generic[block].body[index as usize..], terminator),
         };
         let (&[test], &Terminator::Branch { condition, then, otherwise }) = (rest, terminator) else { return None };
         let liveness = self.plan.liveness(self.context().function);
         let live = |block| liveness.at(generic, Point { block, index: 0, awaits_result: false });
-        let is_test = condition == test && generic[test].op == Op::Unary(UnaryOp::IsHole) && generic[test].operands == [step];
-        (is_test && !live(then).iter().any(|value| [step, test].contains(value)) && !live(otherwise).contains(&test)).then_some((then, otherwise))
+        let is_test =
+            condition == test && generic[test].op == Op::Unary(UnaryOp::IsHole) && generic[test].operands == [step];
+        (is_test && !live(then).iter().any(|value| [step, test].contains(value)) && !live(otherwise).contains(&test))
+            .then_some((then, otherwise))
     }
 }

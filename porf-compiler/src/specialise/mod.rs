@@ -19,12 +19,18 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::builder::Builder;
-use crate::ir::{FunctionId, Input, KnownShape, Liveness, Op, Range, Rep, Shapes, Typed, Variant, VariantId};
-use crate::predict::types::UNDEFINED;
+use crate::ir::{FunctionId, Input, KnownShape, Liveness, Op, Range, Rep, Shapes, Typed, Value, Variant, VariantId};
+use crate::predict::types::{UNDEFINED, UNKNOWN};
 use crate::predict::{Cell, ContextId, Object, Prediction};
 
-/// Specialised code is what C compilers spend their time on, so a program gets about this many instructions of it.
-const PROGRAM_BUDGET: usize = 40_000;
+/// Specialised code is what C compilers spend their time on, so a program gets about this much of it, counted in
+/// instructions and the values that their frame states save.
+const PROGRAM_BUDGET: usize = 60_000;
+/// About how much of that a generic instruction becomes.
+const GROWTH: usize = 4;
+/// In a program of more instructions than this, only functions whose types are mostly known are specialised.
+const LARGE_PROGRAM: usize = 6_000;
+const MAX_UNKNOWN_PERCENT: usize = 15;
 /// Larger functions stay generic.
 const MAX_FUNCTION_SIZE: usize = 6_000;
 
@@ -38,11 +44,21 @@ pub struct Plan<'a, 'p> {
     /// The contexts that generic code is known to call, and whether it does so often.
     considered: FxHashSet<(ContextId, bool)>,
     spent: usize,
+    is_large: bool,
 }
 
 pub fn specialise(prediction: &Prediction, shapes: &mut Shapes) -> Vec<Variant> {
     let (liveness, ids, unbuilt, considered) = Default::default();
-    let mut plan = Plan { prediction, shapes, liveness, ids, unbuilt, considered, spent: 0 };
+    let mut plan = Plan {
+        prediction,
+        shapes,
+        liveness,
+        ids,
+        unbuilt,
+        considered,
+        spent: 0,
+        is_large: prediction.size() > LARGE_PROGRAM,
+    };
     prediction.entries.iter().for_each(|&entry| plan.consider(entry, false));
     prediction.exported.iter().for_each(|&export| plan.consider(export, true));
     prediction.escaped.iter().for_each(|&callback| plan.consider(callback, false));
@@ -51,7 +67,8 @@ pub fn specialise(prediction: &Prediction, shapes: &mut Shapes) -> Vec<Variant> 
         let (inputs, result) = (plan.inputs(id), plan.result(id));
         let function = Builder::build(&mut plan, id, &inputs, result);
         let context = prediction.context(id);
-        plan.spent += function.placed().count().saturating_sub(prediction.facts(context.function).size);
+        let size = function.placed().count() + function.states.iter().map(|state| state.values.len()).sum::<usize>();
+        plan.spent = plan.spent + size - GROWTH * prediction.facts(context.function).size;
         variants.push(Variant { of: context.function, constructs: context.constructs, inputs, result, function });
     }
     variants
@@ -64,7 +81,8 @@ impl Plan<'_, '_> {
             return;
         }
         let context = self.prediction.context(id);
-        let (function, cfg) = (self.prediction.program.function(context.function), &self.prediction.facts(context.function).cfg);
+        let (function, cfg) =
+            (self.prediction.program.function(context.function), &self.prediction.facts(context.function).cfg);
         let looping = cfg.order.iter().filter(|&&block| cfg.innermost_loop(block).is_some());
         let in_loops: FxHashSet<_> = looping.flat_map(|&block| &function[block].body).collect();
         for (&(site, _), &callee) in &context.callees {
@@ -74,7 +92,20 @@ impl Plan<'_, '_> {
 
     fn can_specialise(&self, id: ContextId) -> bool {
         let facts = self.prediction.facts(self.prediction.context(id).function);
-        !facts.suspends && facts.size <= MAX_FUNCTION_SIZE
+        !facts.suspends && facts.size <= MAX_FUNCTION_SIZE && (!self.is_large || self.is_mostly_known(id))
+    }
+
+    fn is_mostly_known(&self, id: ContextId) -> bool {
+        let context = self.prediction.context(id);
+        let function = self.prediction.program.function(context.function);
+        let works_on_unknown = |&value: &Value| {
+            let instruction = &function[value];
+            let subject = instruction.operands.first().map(|&operand| context.type_of(function, operand));
+            instruction.op.effects(self.shapes).unknown
+                && subject.is_none_or(|subject| subject.has(UNKNOWN) || subject.is_none())
+        };
+        function.placed().filter(works_on_unknown).count() * 100
+            <= MAX_UNKNOWN_PERCENT * self.prediction.facts(context.function).size
     }
 
     /// The variant for a context, if it is to have one.
@@ -84,10 +115,10 @@ impl Plan<'_, '_> {
         }
         let facts = self.prediction.facts(self.prediction.context(id).function);
         let repeats = hot || !facts.cfg.loops.is_empty() || self.is_recursive(id);
-        if !repeats || !self.can_specialise(id) || self.spent + facts.size > PROGRAM_BUDGET {
+        if !repeats || !self.can_specialise(id) || self.spent + GROWTH * facts.size > PROGRAM_BUDGET {
             return None;
         }
-        self.spent += facts.size;
+        self.spent += GROWTH * facts.size;
         self.unbuilt.push_back(id);
         let variant = VariantId(self.ids.len() as u32);
         self.ids.insert(id, variant);
@@ -122,9 +153,15 @@ impl Plan<'_, '_> {
             let source = function[value].op.clone();
             let rep = if matches!(source, Op::Arguments(_)) { Rep::Boxed } else { expected.rep() };
             let test = match self.prediction.objects(expected) {
-                [Object::TypedArray(kind)] if rep == Rep::Object => Some(Typed::HasShape(KnownShape::TypedArray(*kind))),
-                [Object::Function(function)] if rep == Rep::Object && source != Op::Callee => Some(Typed::HasCode(*function)),
-                _ if expected.is(UNDEFINED) => Some(Typed::HasTag(porf_abi::value::UNDEFINED, porf_abi::value::UNDEFINED)),
+                [Object::TypedArray(kind)] if rep == Rep::Object => {
+                    Some(Typed::HasShape(KnownShape::TypedArray(*kind)))
+                }
+                [Object::Function(function)] if rep == Rep::Object && source != Op::Callee => {
+                    Some(Typed::HasCode(*function))
+                }
+                _ if expected.is(UNDEFINED) => {
+                    Some(Typed::HasTag(porf_abi::value::UNDEFINED, porf_abi::value::UNDEFINED))
+                }
                 _ => None,
             };
             Input { source, rep, range: if rep == Rep::Int { expected.range } else { Range::SAFE }, test }
@@ -133,11 +170,15 @@ impl Plan<'_, '_> {
     }
 
     fn result(&self, id: ContextId) -> Rep {
-        Some(self.prediction.peek(Cell::Result(id)).rep()).filter(|rep| matches!(rep, Rep::Int | Rep::Float)).unwrap_or(Rep::Boxed)
+        Some(self.prediction.peek(Cell::Result(id)).rep())
+            .filter(|rep| matches!(rep, Rep::Int | Rep::Float))
+            .unwrap_or(Rep::Boxed)
     }
 
     fn liveness(&mut self, function: FunctionId) -> &Liveness {
         let prediction = self.prediction;
-        self.liveness.entry(function).or_insert_with(|| Liveness::new(prediction.program.function(function), &prediction.facts(function).cfg))
+        self.liveness
+            .entry(function)
+            .or_insert_with(|| Liveness::new(prediction.program.function(function), &prediction.facts(function).cfg))
     }
 }

@@ -94,9 +94,11 @@ impl Builder<'_, '_, '_> {
             Some(Typed::String(string)) => Constant::String(string),
             _ => {
                 let is_float = self.function[value].rep == Rep::Float;
-                let canonical = is_float.then(|| self.floating(Op::Typed(Typed::FloatOp(FloatOp::Canonical)), &[value], Rep::Float));
+                let canonical = is_float
+                    .then(|| self.floating(Op::Typed(Typed::FloatOp(FloatOp::Canonical)), &[value], Rep::Float));
                 let prefer_int = is_float && operand.expected.has(INT | UNKNOWN);
-                let boxed = self.floating(Op::Typed(Typed::Box { prefer_int }), &[canonical.unwrap_or(value)], Rep::Boxed);
+                let boxed =
+                    self.floating(Op::Typed(Typed::Box { prefer_int }), &[canonical.unwrap_or(value)], Rep::Boxed);
                 return (boxed, canonical.into_iter().chain([boxed]).collect());
             }
         };
@@ -160,7 +162,8 @@ impl Builder<'_, '_, '_> {
             return int;
         }
         let checked = self.check(Typed::CheckRange(range), &[int], Rep::Int);
-        self.function[checked].range = Some(self.range(int).intersect(range)).filter(|both| !both.is_empty()).unwrap_or(range);
+        self.function[checked].range =
+            Some(self.range(int).intersect(range)).filter(|both| !both.is_empty()).unwrap_or(range);
         checked
     }
 
@@ -168,8 +171,17 @@ impl Builder<'_, '_, '_> {
     pub fn settle(&mut self, operand: Operand) -> Operand {
         let (expected, rep) = (operand.expected, operand.expected.rep());
         let value = match self.function[operand.value].op {
-            Op::Typed(Typed::Call { boxed: false, .. }) if rep == Rep::Int => self.within(operand.value, expected.range),
-            ref op if self.rep(operand) != Rep::Boxed || rep == Rep::Boxed || operand.code.is_some() || op.is_constant() => return operand,
+            Op::Typed(Typed::Call { boxed: false, .. }) if rep == Rep::Int => {
+                self.within(operand.value, expected.range)
+            }
+            ref op
+                if self.rep(operand) != Rep::Boxed
+                    || rep == Rep::Boxed
+                    || operand.code.is_some()
+                    || op.is_constant() =>
+            {
+                return operand;
+            }
             _ => self.convert(operand, rep, if rep == Rep::Int { expected.range } else { Range::SAFE }),
         };
         self.operand(value, expected)
@@ -184,14 +196,17 @@ impl Builder<'_, '_, '_> {
     }
 
     pub fn is_string(&self, operand: Operand) -> bool {
-        self.rep(operand) == Rep::String || self.rep(operand) == Rep::Boxed && operand.expected.without(ABSENT).is(STRING)
+        self.rep(operand) == Rep::String
+            || self.rep(operand) == Rep::Boxed && operand.expected.without(ABSENT).is(STRING)
     }
 
     pub fn numeric(&self, operand: Operand) -> Numeric {
         let present = operand.expected.without(ABSENT);
         match self.rep(operand) {
             Rep::Int | Rep::Bool => Numeric::Int,
-            Rep::Float | Rep::Boxed if present.is(INT | NEGATIVE_ZERO) && !operand.expected.has(NEGATIVE_ZERO) => Numeric::Int,
+            Rep::Float | Rep::Boxed if present.is(INT | NEGATIVE_ZERO) && !operand.expected.has(NEGATIVE_ZERO) => {
+                Numeric::Int
+            }
             Rep::Float => Numeric::Float,
             Rep::Boxed if present.is(NUMBER) => Numeric::Float,
             Rep::Boxed if present.is(NUMBER | UNKNOWN) => Numeric::Unknown,
@@ -226,13 +241,21 @@ impl Builder<'_, '_, '_> {
             Numeric::Unknown => return self.convert(operand, Rep::Int, Range::SAFE),
             _ => self.to_number(operand),
         };
-        if self.rep(number) == Rep::Int { number.value } else { self.check(Typed::FloatToInt { any_zero: true }, &[number.value], Rep::Int) }
+        if self.rep(number) == Rep::Int {
+            number.value
+        } else {
+            self.check(Typed::FloatToInt { any_zero: true }, &[number.value], Rep::Int)
+        }
     }
 
     /// An integer whose low 32 bits are ToInt32 of the operand.
     pub fn to_bits(&mut self, operand: Operand) -> Value {
         let number = self.to_number(operand);
-        if self.rep(number) == Rep::Int { number.value } else { self.emit_int(Typed::Truncate, &[number.value], Range::INT32) }
+        if self.rep(number) == Rep::Int {
+            number.value
+        } else {
+            self.emit_int(Typed::Truncate, &[number.value], Range::INT32)
+        }
     }
 
     pub fn truth(&mut self, operand: Operand) -> Value {

@@ -18,7 +18,9 @@ impl Builder<'_, '_, '_> {
                 let truth = self.truth(operand);
                 self.not(truth)
             }
-            UnaryOp::IsNullish | UnaryOp::IsUndefined | UnaryOp::IsHole | UnaryOp::IsObject => self.has_tag(operand, op.tested_tags()?),
+            UnaryOp::IsNullish | UnaryOp::IsUndefined | UnaryOp::IsHole | UnaryOp::IsObject => {
+                self.has_tag(operand, op.tested_tags()?)
+            }
             _ if self.numeric(operand) == Numeric::No || expected.has(UNKNOWN) => return None,
             // A counter of unknown type is left to the quick path for integers.
             UnaryOp::Increment | UnaryOp::Decrement if self.numeric(operand) == Numeric::Unknown => return None,
@@ -62,13 +64,28 @@ impl Builder<'_, '_, '_> {
         let worst = if kinds.0 > kinds.1 { kinds.0 } else { kinds.1 };
         let result = match op {
             BinaryOp::InstanceOf | BinaryOp::In => return None,
-            BinaryOp::StrictEquals | BinaryOp::LooseEquals => self.test_of_type(value).or_else(|| self.equals(op, left, right))?,
+            BinaryOp::StrictEquals | BinaryOp::LooseEquals => {
+                self.test_of_type(value).or_else(|| self.equals(op, left, right))?
+            }
             _ if op.gives_boolean() => {
                 // What is compared with a float is taken for a number. Integers have a quick path in any case.
-                let numbers = worst <= Numeric::Float || worst == Numeric::Unknown && (kinds.0 == Numeric::Float || kinds.1 == Numeric::Float);
-                let (left, right) = if matches!(op, BinaryOp::LessThan | BinaryOp::LessOrEqual) { (left, right) } else { (right, left) };
-                let comparison = if matches!(op, BinaryOp::LessThan | BinaryOp::GreaterThan) { Comparison::Less } else { Comparison::LessOrEqual };
-                if numbers { self.compare_numbers(comparison, left, right) } else { self.compare_characters(comparison, left, right)? }
+                let numbers = worst <= Numeric::Float
+                    || worst == Numeric::Unknown && (kinds.0 == Numeric::Float || kinds.1 == Numeric::Float);
+                let (left, right) = if matches!(op, BinaryOp::LessThan | BinaryOp::LessOrEqual) {
+                    (left, right)
+                } else {
+                    (right, left)
+                };
+                let comparison = if matches!(op, BinaryOp::LessThan | BinaryOp::GreaterThan) {
+                    Comparison::Less
+                } else {
+                    Comparison::LessOrEqual
+                };
+                if numbers {
+                    self.compare_numbers(comparison, left, right)
+                } else {
+                    self.compare_characters(comparison, left, right)?
+                }
             }
             BinaryOp::Add if self.is_string(left) && self.is_string(right) => {
                 let halves = [self.string(left), self.string(right)];
@@ -84,7 +101,9 @@ impl Builder<'_, '_, '_> {
     fn test_of_type(&mut self, comparison: Value) -> Option<Value> {
         let generic = self.generic();
         let [left, right] = [0, 1].map(|index| &generic[generic[comparison].operands[index]]);
-        let (Op::Unary(UnaryOp::TypeOf), &Op::Constant(Constant::String(name))) = (&left.op, &right.op) else { return None };
+        let (Op::Unary(UnaryOp::TypeOf), &Op::Constant(Constant::String(name))) = (&left.op, &right.op) else {
+            return None;
+        };
         let tags = match &*self.prediction.program.strings.text(name) {
             "number" => (0, value::INT),
             "undefined" => (value::UNDEFINED, value::UNDEFINED),
@@ -100,7 +119,8 @@ impl Builder<'_, '_, '_> {
 
     fn equals(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Option<Value> {
         let is_number = |operand: Operand| matches!(self.rep(operand), Rep::Int | Rep::Float);
-        let is_nullish = |operand| self.is_constant(operand, Constant::Null) || self.is_constant(operand, Constant::Undefined);
+        let is_nullish =
+            |operand| self.is_constant(operand, Constant::Null) || self.is_constant(operand, Constant::Undefined);
         // Such a value is strictly equal only to the same bits.
         let has_one_form = |operand| is_nullish(operand) || matches!(self.rep(operand), Rep::Object | Rep::Bool);
         if is_number(left) && is_number(right) {
@@ -121,7 +141,9 @@ impl Builder<'_, '_, '_> {
     }
 
     pub fn compare(&mut self, comparison: Comparison, left: Value, right: Value) -> Value {
-        let known = (self.function[left].rep == Rep::Int).then(|| comparison.decide(self.range(left), self.range(right))).flatten();
+        let known = (self.function[left].rep == Rep::Int)
+            .then(|| comparison.decide(self.range(left), self.range(right)))
+            .flatten();
         match known {
             Some(truth) => self.bool(truth),
             None => self.emit(Typed::Compare(comparison), &[left, right], Rep::Bool),
@@ -162,7 +184,8 @@ impl Builder<'_, '_, '_> {
             };
         }
         let result = self.check(Typed::IntOp(op), operands, Rep::Int);
-        self.function[result].range = Some(range.intersect(Range::SAFE)).filter(|range| !range.is_empty()).unwrap_or(Range::SAFE);
+        self.function[result].range =
+            Some(range.intersect(Range::SAFE)).filter(|range| !range.is_empty()).unwrap_or(Range::SAFE);
         result
     }
 
@@ -193,7 +216,8 @@ impl Builder<'_, '_, '_> {
             let ints = [self.to_int(left), self.to_int(right)];
             self.int(op, &ints)
         };
-        let [signed_left, signed_right] = [left, right].map(|operand| operand.exact.is_some() || self.rep(operand) == Rep::Float);
+        let [signed_left, signed_right] =
+            [left, right].map(|operand| operand.exact.is_some() || self.rep(operand) == Rep::Float);
         let (a, b) = (self.range(left.value), self.range(right.value));
         let may_be_negative_zero = match op {
             IntOp::Add => signed_left && signed_right,
@@ -201,14 +225,18 @@ impl Builder<'_, '_, '_> {
             IntOp::Multiply => signed_left || signed_right || a.contains(0) && b.low < 0 || b.contains(0) && a.low < 0,
             _ => signed_left || a.low < 0,
         };
-        let exact = may_be_negative_zero.then(|| if op == IntOp::Remainder { self.with_sign_of(result, floats[0]) } else { float });
+        let exact = may_be_negative_zero
+            .then(|| if op == IntOp::Remainder { self.with_sign_of(result, floats[0]) } else { float });
         let result = Operand { exact, ..self.operand(result, expected) };
         self.without_negative_zero(result, expected)
     }
 
     /// Divides by a positive integer, and checks that nothing is left over.
     fn whole_quotient(&mut self, dividend: Operand, divisor: Operand) -> Operand {
-        let operands = [self.convert(dividend, Rep::Int, Range::SAFE), self.convert(divisor, Rep::Int, Range::new(1, Range::SAFE.high))];
+        let operands = [
+            self.convert(dividend, Rep::Int, Range::SAFE),
+            self.convert(divisor, Rep::Int, Range::new(1, Range::SAFE.high)),
+        ];
         let (remainder, zero) = (self.int(IntOp::Remainder, &operands), self.function.int(0));
         let whole = self.compare(Comparison::Equal, remainder, zero);
         self.check(Typed::Guard, &[whole], Rep::Unit);

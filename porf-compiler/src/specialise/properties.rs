@@ -9,7 +9,7 @@ use crate::ir::{KnownShape, Op, Range, Rep, ShapeId, StringId, Typed, Value};
 use crate::predict::{Builtin, Cell, Object, Type};
 
 /// More shapes than this at one access are left to an inline cache.
-const MAX_SHAPES: usize = 8;
+const MAX_SHAPES: usize = 9;
 
 impl Builder<'_, '_, '_> {
     fn shape_of(&mut self, object: Object) -> Option<KnownShape> {
@@ -22,13 +22,19 @@ impl Builder<'_, '_, '_> {
                 Op::NewObject(keys) => Some(KnownShape::Static(self.plan.shapes.literal(keys))),
                 _ => None,
             },
-            Object::Instance(class) => Some(KnownShape::Static(self.plan.shapes.instance(class, self.prediction.instance_keys(class)?))),
+            Object::Instance(class) => {
+                Some(KnownShape::Static(self.plan.shapes.instance(class, self.prediction.instance_keys(class)?)))
+            }
             _ => None,
         }
     }
 
     /// The shapes that a value is expected to have, if it is an object of a few that are all `suitable`.
-    pub fn shapes_of(&mut self, operand: Operand, suitable: impl Fn(&Self, KnownShape) -> bool) -> Option<Vec<KnownShape>> {
+    pub fn shapes_of(
+        &mut self,
+        operand: Operand,
+        suitable: impl Fn(&Self, KnownShape) -> bool,
+    ) -> Option<Vec<KnownShape>> {
         let mut shapes = Vec::new();
         for &object in self.prediction.objects(operand.expected) {
             let shape = self.shape_of(object).filter(|&shape| suitable(self, shape))?;
@@ -39,7 +45,12 @@ impl Builder<'_, '_, '_> {
         (operand.expected.is_object() && (1..=MAX_SHAPES).contains(&shapes.len())).then_some(shapes)
     }
 
-    pub fn by_shape(&mut self, operand: Operand, shapes: &[KnownShape], mut arm: impl FnMut(&mut Self, KnownShape, Value) -> Operand) -> Operand {
+    pub fn by_shape(
+        &mut self,
+        operand: Operand,
+        shapes: &[KnownShape],
+        mut arm: impl FnMut(&mut Self, KnownShape, Value) -> Operand,
+    ) -> Operand {
         let object = self.object(operand);
         let tests: Vec<_> = shapes.iter().map(|&shape| Typed::HasShape(shape)).collect();
         self.cases(object, &tests, true, &mut |builder, test, object| match test {
@@ -63,12 +74,16 @@ impl Builder<'_, '_, '_> {
 
     pub fn get_property(&mut self, value: Value, receiver: Operand, key: StringId) -> Option<Operand> {
         let is_length = self.prediction.names.length == Some(key);
-        if let Some(found) = if is_length { self.length_property(receiver) } else { self.builtin_property(receiver, key) } {
+        if let Some(found) =
+            if is_length { self.length_property(receiver) } else { self.builtin_property(receiver, key) }
+        {
             return Some(found);
         }
         let has_accessor = self.prediction.is_raised(Cell::Accessor(key));
         let shapes = self.static_shapes(value, receiver);
-        if let Some(shapes) = shapes.filter(|shapes| !has_accessor || shapes.iter().all(|&shape| self.slot(shape, key).is_some())) {
+        if let Some(shapes) =
+            shapes.filter(|shapes| !has_accessor || shapes.iter().all(|&shape| self.slot(shape, key).is_some()))
+        {
             return Some(self.by_shape(receiver, &shapes, |builder, shape, object| {
                 let loaded = match (builder.slot(shape, key), builder.unfinished.get(&receiver.value)) {
                     (Some(slot), _) => builder.emit(Typed::LoadField { key, slot }, &[object], Rep::Boxed),
@@ -80,13 +95,16 @@ impl Builder<'_, '_, '_> {
                 builder.plain(loaded)
             }));
         }
-        let ordinary = |object: &Object| matches!(object, Object::Literal(..) | Object::Instance(_) | Object::Function(_) | Object::Prototype(_));
+        let ordinary = |object: &Object| {
+            matches!(object, Object::Literal(..) | Object::Instance(_) | Object::Function(_) | Object::Prototype(_))
+        };
         let is_data = !is_length && !has_accessor && !self.expected(value).has(crate::predict::types::UNKNOWN);
-        (is_data && receiver.expected.is_object() && self.prediction.objects(receiver.expected).iter().all(ordinary)).then(|| {
-            let object = self.object(receiver);
-            let loaded = self.check(Typed::Peek(key), &[object], Rep::Boxed);
-            self.plain(loaded)
-        })
+        (is_data && receiver.expected.is_object() && self.prediction.objects(receiver.expected).iter().all(ordinary))
+            .then(|| {
+                let object = self.object(receiver);
+                let loaded = self.check(Typed::Peek(key), &[object], Rep::Boxed);
+                self.plain(loaded)
+            })
     }
 
     fn length_property(&mut self, receiver: Operand) -> Option<Operand> {
@@ -108,7 +126,9 @@ impl Builder<'_, '_, '_> {
 
     pub fn string_length(&mut self, string: Value) -> Value {
         match self.function[string].typed() {
-            Some(Typed::String(constant)) => self.function.int(self.prediction.program.strings.units(constant).len() as i64),
+            Some(Typed::String(constant)) => {
+                self.function.int(self.prediction.program.strings.units(constant).len() as i64)
+            }
             _ => self.emit_int(Typed::StringLength, &[string], Range::LENGTH),
         }
     }
@@ -138,17 +158,24 @@ impl Builder<'_, '_, '_> {
     }
 
     fn field_held(&self, receiver: Operand, key: StringId) -> Type {
-        self.prediction.objects(receiver.expected).first().map_or(Type::UNKNOWN, |&object| self.prediction.peek(Cell::Field(object, key)))
+        self.prediction
+            .objects(receiver.expected)
+            .first()
+            .map_or(Type::UNKNOWN, |&object| self.prediction.peek(Cell::Field(object, key)))
     }
 
     pub fn set_property(&mut self, value: Value, receiver: Operand, key: StringId, stored: Operand) -> Option<Operand> {
         let unfinished = self.unfinished.get(&receiver.value).copied();
-        if let Some((unfinished, shape)) = unfinished.and_then(|object| Some((object, self.plan.shapes.child(object.shape, key)?))) {
+        if let Some((unfinished, shape)) =
+            unfinished.and_then(|object| Some((object, self.plan.shapes.child(object.shape, key)?)))
+        {
             let stored = self.boxed_for(stored, self.field_held(receiver, key));
             self.add_field(receiver.value, unfinished, shape, stored);
             return Some(self.undefined());
         }
-        let shapes = self.static_shapes(value, receiver).filter(|shapes| shapes.iter().all(|&shape| self.slot(shape, key).is_some()))?;
+        let shapes = self
+            .static_shapes(value, receiver)
+            .filter(|shapes| shapes.iter().all(|&shape| self.slot(shape, key).is_some()))?;
         let stored = self.boxed_for(stored, self.field_held(receiver, key));
         Some(self.by_shape(receiver, &shapes, |builder, shape, object| {
             let slot = builder.slot(shape, key).expect("every shape has the key");
@@ -159,7 +186,9 @@ impl Builder<'_, '_, '_> {
 
     fn add_field(&mut self, object: Value, before: Unfinished, shape: ShapeId, stored: Value) {
         // Boxing the stored value may have been the first use of the object.
-        let untouched = self.unfinished[&object].untouched.filter(|&made| Some(made) == self.block.map(|block| (self.checkpoint, block)));
+        let untouched = self.unfinished[&object]
+            .untouched
+            .filter(|&made| Some(made) == self.block.map(|block| (self.checkpoint, block)));
         if let Some((_, block)) = untouched {
             // Nothing has seen the object, so it can as well be made here, with this property too.
             self.function[block].body.retain(|&other| other != object);

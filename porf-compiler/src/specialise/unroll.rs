@@ -18,10 +18,14 @@ impl Builder<'_, '_, '_> {
     pub fn should_unroll(&self, header: BlockId, first: &[Operand]) -> bool {
         let (generic, cfg) = (self.generic(), &self.facts().cfg);
         let Some((id, found)) = cfg.innermost_loop(header).map(|id| (id, &cfg.loops[id])) else { return false };
-        let leaves = |block: &&BlockId| generic[**block].terminator.successors().into_iter().any(|next| !cfg.in_loop(next, id));
+        let leaves =
+            |block: &&BlockId| generic[**block].terminator.successors().into_iter().any(|next| !cfg.in_loop(next, id));
         let size: usize = found.blocks.iter().map(|&block| generic[block].body.len()).sum();
         let innermost = found.blocks.iter().all(|&block| cfg.innermost_loop(block) == Some(id));
-        let (&[latch], &[&test]) = (&found.latches[..], &found.blocks.iter().filter(leaves).collect::<Vec<_>>()[..]) else { return false };
+        let (&[latch], &[&test]) = (&found.latches[..], &found.blocks.iter().filter(leaves).collect::<Vec<_>>()[..])
+        else {
+            return false;
+        };
         let iterations = self.iterations(header, test, latch, first).filter(|_| innermost && self.in_loop_at(header));
         iterations.is_some_and(|count| count <= MAX_ITERATIONS && size * count as usize <= MAX_UNROLLED_SIZE)
     }
@@ -34,11 +38,23 @@ impl Builder<'_, '_, '_> {
     fn iterations(&self, header: BlockId, test: BlockId, latch: BlockId, first: &[Operand]) -> Option<i64> {
         let generic = self.generic();
         let Terminator::Branch { condition, then, .. } = generic[test].terminator else { return None };
-        let Op::Binary(comparison @ (BinaryOp::LessThan | BinaryOp::LessOrEqual)) = generic[condition].op else { return None };
+        let Op::Binary(comparison @ (BinaryOp::LessThan | BinaryOp::LessOrEqual)) = generic[condition].op else {
+            return None;
+        };
         let (next, limit) = (generic[condition].operands[0], generic[condition].operands[1]);
-        let index = generic[latch].terminator.operands().iter().position(|&argument| argument == next).filter(|_| then == latch)?;
-        let counts = generic[next].op == Op::Unary(UnaryOp::Increment) && generic[next].operands == [generic[header].parameters[index]];
-        let Some(Typed::Int(start)) = self.function[first[index].value].typed().filter(|_| counts && self.expected(next).is(INT)) else { return None };
+        let index = generic[latch]
+            .terminator
+            .operands()
+            .iter()
+            .position(|&argument| argument == next)
+            .filter(|_| then == latch)?;
+        let counts = generic[next].op == Op::Unary(UnaryOp::Increment)
+            && generic[next].operands == [generic[header].parameters[index]];
+        let Some(Typed::Int(start)) =
+            self.function[first[index].value].typed().filter(|_| counts && self.expected(next).is(INT))
+        else {
+            return None;
+        };
         Some((self.fixed_int(limit)? - start + i64::from(comparison == BinaryOp::LessOrEqual)).max(1))
     }
 

@@ -47,7 +47,9 @@ impl Emitter<'_, '_> {
             }
             Typed::ScopeOf => _ = self.push(operands[0]).scope_of_closure(),
             Typed::Intrinsic(intrinsic) => _ = self.c.i32(intrinsic as u32).make(RuntimeFn::LoadIntrinsic, fail),
-            Typed::Original(owner, key) => _ = self.c.i32(owner as u32).address(self.data.string(key)).make(RuntimeFn::LoadOriginal, fail),
+            Typed::Original(owner, key) => {
+                _ = self.c.i32(owner as u32).address(self.data.string(key)).make(RuntimeFn::LoadOriginal, fail)
+            }
 
             Typed::NewObject(shape) => {
                 let object = self.new_object(shape, fail);
@@ -68,13 +70,20 @@ impl Emitter<'_, '_> {
             Typed::PeekInstances(shape, key) => {
                 let (site, result) = (self.data.new_cache(), self.c.local(I64));
                 self.c.address(site).load64(cache::INHERITED_VALUE).set(result);
-                self.c.address(site).load32(cache::INHERITING_SHAPE).address(Data::shape(shape)).op(I32Ne).when_rarely();
+                self.c
+                    .address(site)
+                    .load32(cache::INHERITING_SHAPE)
+                    .address(Data::shape(shape))
+                    .op(I32Ne)
+                    .when_rarely();
                 let stand_in = self.new_object(shape, fail);
                 self.fill_cache(stand_in, key, site, result, fail).end().get(result);
             }
 
             Typed::NewArray => self.new_array(operands, fail),
-            Typed::NewArrayOfLength => _ = self.push(operands[0]).op(I32WrapI64).make(RuntimeFn::NewArrayOfLength, fail),
+            Typed::NewArrayOfLength => {
+                _ = self.push(operands[0]).op(I32WrapI64).make(RuntimeFn::NewArrayOfLength, fail)
+            }
             Typed::ArrayLength => _ = self.push(operands[0]).load_length(array::LENGTH),
             Typed::Elements => _ = self.push(operands[0]).load32(object::ELEMENTS),
             Typed::LoadElement => {
@@ -94,7 +103,9 @@ impl Emitter<'_, '_> {
                 self.push(operands[0]).op(I32WrapI64).make(RuntimeFn::NewTypedArray, fail);
             }
             Typed::TypedLength { writable: false } => _ = self.push(operands[0]).load_length(typed_array::LENGTH),
-            Typed::TypedLength { writable: true } => _ = self.push(operands[0]).load_length(typed_array::WRITABLE_LENGTH),
+            Typed::TypedLength { writable: true } => {
+                _ = self.push(operands[0]).load_length(typed_array::WRITABLE_LENGTH)
+            }
             Typed::TypedData => _ = self.push(operands[0]).load64(typed_array::DATA),
             Typed::LoadTyped(kind) | Typed::StoreTyped(kind) => self.typed_element(kind, operands),
 
@@ -105,16 +116,39 @@ impl Emitter<'_, '_> {
                 self.c.get(text).runtime(RuntimeFn::Flatten).op(I32Eqz).br_rarely(fail).end().get(text);
             }
             Typed::StringData => _ = self.push(operands[0]).load32(string::DATA),
-            Typed::StringWidth => _ = self.push(operands[0]).load16(cell::FLAGS).i32(string::TWO_BYTE.into()).op(I32And),
+            Typed::StringWidth => {
+                _ = self.push(operands[0]).load16(cell::FLAGS).i32(string::TWO_BYTE.into()).op(I32And)
+            }
             Typed::CodeUnit => {
                 let unit = self.c.local(I32);
                 self.push(operands[2]).when_rarely();
-                self.push_all(&operands[..2]).op(I32WrapI64).i32(2).op(I32Mul).op(I32Add).load16(0).set(unit).otherwise();
-                self.push_all(&operands[..2]).op(I32WrapI64).op(I32Add).load8(0).set(unit).end().get(unit).op(I64ExtendI32U);
+                self.push_all(&operands[..2])
+                    .op(I32WrapI64)
+                    .i32(2)
+                    .op(I32Mul)
+                    .op(I32Add)
+                    .load16(0)
+                    .set(unit)
+                    .otherwise();
+                self.push_all(&operands[..2])
+                    .op(I32WrapI64)
+                    .op(I32Add)
+                    .load8(0)
+                    .set(unit)
+                    .end()
+                    .get(unit)
+                    .op(I64ExtendI32U);
             }
             Typed::FromCodeUnit => {
                 let unit = self.push(operands[0]).op(I32WrapI64).keep(I32);
-                let text = self.c.get(unit).i32(memory::CHARACTER_SIZE).op(I32Mul).i32(memory::CHARACTERS).op(I32Add).keep(I32);
+                let text = self
+                    .c
+                    .get(unit)
+                    .i32(memory::CHARACTER_SIZE)
+                    .op(I32Mul)
+                    .i32(memory::CHARACTERS)
+                    .op(I32Add)
+                    .keep(I32);
                 self.c.get(unit).i32(0xff).op(I32GtU).when_rarely();
                 self.c.get(unit).make(RuntimeFn::StringFromCodeUnit, fail).set(text).end().get(text);
             }
@@ -179,10 +213,18 @@ impl Emitter<'_, '_> {
         let (array, index) = (self.held(operands[0]), self.held(operands[1]));
         let c = &mut self.c;
         c.get(index).get(array).load_length(array::LENGTH).op(I64GeU).when();
-        let again = c.start_loop();
+
         c.get(index).get(array).load_length(array::CAPACITY).op(I64GeU).when_rarely();
         c.get(index).get(array).load_length(array::LENGTH).i64(MAX_GAP).op(I64Add).op(I64GtU).br_rarely(fail);
-        c.get(array).runtime(RuntimeFn::GrowArray).op(I32Eqz).br_rarely(fail).br(again).end().end();
+        c.get(array)
+            .get(index)
+            .op(I32WrapI64)
+            .i32(1)
+            .op(I32Add)
+            .runtime(RuntimeFn::GrowArray)
+            .op(I32Eqz)
+            .br_rarely(fail)
+            .end();
         c.get(array).get(index).op(I32WrapI64).i32(1).op(I32Add).store32(array::LENGTH).end();
     }
 

@@ -38,7 +38,11 @@ pub enum Reference {
     /// An `i32` address in the program's data.
     Address(u32),
     /// An `i64` that has such an address in one half, from bit `shift` on, and `rest` in the other.
-    Packed { address: u32, shift: u32, rest: u32 },
+    Packed {
+        address: u32,
+        shift: u32,
+        rest: u32,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -75,7 +79,16 @@ macro_rules! heap_accesses {
 impl Code {
     pub fn new(parameters: &[ValType], results: &[ValType]) -> Self {
         let (local_names, references, locals, bytes) = Default::default();
-        Self { parameters: parameters.to_vec(), results: results.to_vec(), local_names, references, locals, bytes, depth: 0, cold: false }
+        Self {
+            parameters: parameters.to_vec(),
+            results: results.to_vec(),
+            local_names,
+            references,
+            locals,
+            bytes,
+            depth: 0,
+            cold: false,
+        }
     }
 
     /// A function of the type that [`porf_abi::call`] describes.
@@ -177,7 +190,9 @@ impl Code {
     }
 
     pub fn callees(&self) -> impl Iterator<Item = Callee> {
-        self.references.iter().filter_map(|(_, reference)| if let Reference::Call(callee) = reference { Some(*callee) } else { None })
+        self.references
+            .iter()
+            .filter_map(|(_, reference)| if let Reference::Call(callee) = reference { Some(*callee) } else { None })
     }
 
     pub fn runtime(&mut self, function: RuntimeFn) -> &mut Self {

@@ -44,7 +44,18 @@ impl<'a> Data<'a> {
         let variables = variables.collect();
         let strings_start = end + caches * cache::SIZE;
         let string_addresses = vec![0; program.strings.ids().count()];
-        let mut data = Self { program, table, codes, front, infos, variables, next_cache: end, strings_start, strings: Vec::new(), string_addresses };
+        let mut data = Self {
+            program,
+            table,
+            codes,
+            front,
+            infos,
+            variables,
+            next_cache: end,
+            strings_start,
+            strings: Vec::new(),
+            string_addresses,
+        };
         for (field, address) in [
             (program::SHAPES, Self::shape(ShapeId(0))),
             (program::SHAPES_END, infos),
@@ -75,7 +86,10 @@ impl<'a> Data<'a> {
                     self.write(at + shape::PARENT, Self::shape(parent));
                     self.write(at + shape::KEY, key);
                 }
-                None => self.write(at + shape::ORIGIN, if record.constructor.is_some() { shape::INSTANCE } else { shape::LITERAL }),
+                None => self.write(
+                    at + shape::ORIGIN,
+                    if record.constructor.is_some() { shape::INSTANCE } else { shape::LITERAL },
+                ),
             }
         }
     }
@@ -84,7 +98,8 @@ impl<'a> Data<'a> {
         for (id, &(source, source_length)) in self.table.clone().into_iter().zip(texts) {
             let function = self.program.function(id);
             let (file, line) = sources.line(function.span).unzip();
-            let file = file.and_then(|file| self.program.strings.find(sources.name(file))).map_or(0, |name| self.string(name));
+            let file =
+                file.and_then(|file| self.program.strings.find(sources.name(file))).map_or(0, |name| self.string(name));
             for (field, value) in [
                 (function_info::FILE, file),
                 (function_info::LINE, line.unwrap_or(0)),
@@ -135,7 +150,8 @@ impl<'a> Data<'a> {
     pub fn string(&mut self, id: StringId) -> u32 {
         if self.string_addresses[id.index()] == 0 {
             let units = self.program.strings.units(id);
-            self.string_addresses[id.index()] = porf_abi::atoms::address(units).unwrap_or_else(|| self.append_string(units));
+            self.string_addresses[id.index()] =
+                porf_abi::atoms::address(units).unwrap_or_else(|| self.append_string(units));
         }
         self.string_addresses[id.index()]
     }
@@ -149,7 +165,6 @@ impl<'a> Data<'a> {
             (cell::KIND, u32::from(cell::KIND_STRING) | u32::from(flags) << (8 * cell::FLAGS)),
             (string::LENGTH, units.len() as u32),
             (string::DATA, address + string::INLINE),
-            
         ] {
             header[field as usize..][..4].copy_from_slice(&value.to_le_bytes());
         }
@@ -169,14 +184,19 @@ impl<'a> Data<'a> {
     /// A name for each thing in the data but the caches, made from what it is and not from where it lies.
     pub fn symbols(&self, shapes: &Shapes, function_names: &[String]) -> impl Iterator<Item = (u32, String)> {
         let units = |string| self.program.strings.units(string);
-        let strings = self.used_strings().map(move |id| (self.string_addresses[id.index()], format!("s{}", digest(units(id)))));
+        let strings =
+            self.used_strings().map(move |id| (self.string_addresses[id.index()], format!("s{}", digest(units(id)))));
         let infos = self.table.iter().map(|&id| (self.info(id), format!("f{}", digest(&function_names[id.index()]))));
         let shapes = (0..).map(ShapeId).zip(&shapes.all).map(move |(id, shape)| {
             let keys: Vec<_> = shapes.properties(id).map(|(key, _)| units(key)).collect();
-            (Self::shape(id), format!("h{}", digest((keys, shape.capacity, shape.constructor.map(|id| &function_names[id.index()])))))
+            (
+                Self::shape(id),
+                format!("h{}", digest((keys, shape.capacity, shape.constructor.map(|id| &function_names[id.index()])))),
+            )
         });
         let mut namesakes: FxHashMap<StringId, u32> = FxHashMap::default();
-        let statics = self.program.variables.iter().zip(&self.variables).filter(|(variable, _)| variable.home == Home::Static);
+        let statics =
+            self.program.variables.iter().zip(&self.variables).filter(|(variable, _)| variable.home == Home::Static);
         let variables = statics.map(move |(variable, &address)| {
             let ordinal = namesakes.entry(variable.name).or_default();
             *ordinal += 1;
@@ -197,11 +217,14 @@ impl<'a> Data<'a> {
 
 /// Appends the functions' source text, that of nested ones only once, and gives each one's address and length.
 fn append_sources(front: &mut Vec<u8>, program: &Program, sources: &Sources, table: &[FunctionId]) -> Vec<(u32, u32)> {
-    let mut spans: Vec<_> = table.iter().enumerate().map(|(index, &id)| (index, id, program.function(id).span)).collect();
+    let mut spans: Vec<_> =
+        table.iter().enumerate().map(|(index, &id)| (index, id, program.function(id).span)).collect();
     spans.sort_by_key(|(_, _, span)| (span.start, std::cmp::Reverse(span.end)));
     let mut texts = vec![(0, 0); table.len()];
     let (mut outer, mut outer_address) = (crate::source::Span::default(), 0);
-    for (index, _, span) in spans.into_iter().filter(|(_, id, span)| span.end > span.start && !program.entries.contains(id)) {
+    for (index, _, span) in
+        spans.into_iter().filter(|(_, id, span)| span.end > span.start && !program.entries.contains(id))
+    {
         if span.end > outer.end {
             (outer, outer_address) = (span, PROGRAM + front.len() as u32);
             front.extend(sources.text(span).as_bytes());

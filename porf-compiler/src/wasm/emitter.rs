@@ -1,5 +1,7 @@
 //! Writes one IR function as a Wasm function: its frame, its locals, and the ways out of it.
 
+use std::collections::BTreeSet;
+
 use porf_abi::call::{COUNT_MASK, RESUME};
 use porf_abi::functions::RuntimeFn;
 use porf_abi::layout::function_info::{ASYNC, GENERATOR};
@@ -8,13 +10,13 @@ use rustc_hash::FxHashMap;
 use wasm_encoder::Instruction::*;
 use wasm_encoder::ValType;
 
+use super::Unit;
 use super::code::{Callee, Code, Label, Local};
 use super::data::Data;
 use super::helpers::Helper;
 use super::resume::{self, Resumes};
 use super::traces::Trace;
 use super::values::{EXCEPTION, HOLE, NULL, UNDEFINED, value_type};
-use super::Unit;
 use crate::ir::{BlockId, Cfg, Constant, Function, FunctionId, Op, Rep, StateId, Typed, Value, VariantId};
 
 pub struct Emitter<'a, 'p> {
@@ -37,6 +39,8 @@ pub struct Emitter<'a, 'p> {
     /// Where an exception goes to leave the function.
     pub throw: Label,
     pub exits: FxHashMap<StateId, Label>,
+    /// In a variant, the result that a handover brings to a frame which awaits one.
+    pub resumed_with: Option<Local>,
     pub unwindings: FxHashMap<Trace, Label>,
     locals: Vec<Option<Local>>,
     placed: Vec<bool>,
@@ -72,7 +76,15 @@ pub fn variant<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: VariantId, pure: bo
     let function = &variant.function;
     let parameters: Vec<_> = variant.inputs.iter().map(|input| value_type(input.rep)).collect();
     let (cfg, resumes) = (Cfg::new(function), Resumes::default());
-    let mut emitter = Emitter::new(unit, data, variant.of, function, &cfg, &resumes, Code::new(&parameters, &[value_type(variant.result)]));
+    let mut emitter = Emitter::new(
+        unit,
+        data,
+        variant.of,
+        function,
+        &cfg,
+        &resumes,
+        Code::new(&parameters, &[value_type(variant.result)]),
+    );
     (emitter.hot, emitter.pure, emitter.result) = (true, pure, variant.result);
     for value in function.placed() {
         if let Some(Typed::Input(index)) = function[value].typed() {
@@ -88,19 +100,20 @@ pub fn variant<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: VariantId, pure: bo
         emitter.try_pure(id);
     }
     let (result, handed_over) = (emitter.c.local(ValType::I64), emitter.c.block());
-    let mut states: Vec<StateId> = function.placed().filter_map(|value| function[value].state).collect();
-    states.sort_unstable();
-    states.dedup();
-    for &state in states.iter().rev() {
+    emitter.resumed_with = Some(result);
+    // A caller's state is made before its callee's, so its handover comes later and can be joined.
+    let checked = function.placed().filter_map(|value| function[value].state);
+    let states: BTreeSet<StateId> =
+        checked.flat_map(|state| std::iter::successors(Some(state), |&state| emitter.frames_of(state).1)).collect();
+    for &state in &states {
         emitter.exits.insert(state, emitter.c.block());
     }
     emitter.check_stack();
     emitter.write_blocks();
     (emitter.hot, emitter.c.cold) = (false, true);
-    for state in states {
+    for state in states.into_iter().rev() {
         emitter.c.end();
-        emitter.hand_over(state, result);
-        emitter.c.br(handed_over);
+        emitter.hand_over(state, result, handed_over);
     }
     emitter.c.end();
     emitter.return_handed_over(result);
@@ -108,22 +121,57 @@ pub fn variant<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: VariantId, pure: bo
 }
 
 impl<'a, 'p> Emitter<'a, 'p> {
-    fn new(unit: &'a Unit<'p>, data: &'a mut Data<'p>, id: FunctionId, function: &'a Function, cfg: &'a Cfg, resumes: &'a Resumes, mut c: Code) -> Self {
+    fn new(
+        unit: &'a Unit<'p>,
+        data: &'a mut Data<'p>,
+        id: FunctionId,
+        function: &'a Function,
+        cfg: &'a Cfg,
+        resumes: &'a Resumes,
+        mut c: Code,
+    ) -> Self {
         let throw = c.block();
         let (labels, locals) = (vec![None; function.blocks.len()], vec![None; function.instructions.len()]);
         let mut placed = vec![false; function.instructions.len()];
         function.placed().for_each(|value| placed[value.index()] = true);
         let mut floats = vec![false; function.instructions.len()];
-        for unbox in function.placed().map(|value| &function[value]).filter(|unbox| matches!(unbox.typed(), Some(Typed::Unbox(_))) && unbox.rep == Rep::Float) {
+        for unbox in function
+            .placed()
+            .map(|value| &function[value])
+            .filter(|unbox| matches!(unbox.typed(), Some(Typed::Unbox(_))) && unbox.rep == Rep::Float)
+        {
             floats[unbox.operands[0].index()] = true;
         }
         let exits = FxHashMap::default();
-        Self { unit, data, id, unwindings: FxHashMap::default(), function, cfg, c, hot: false, pure: false, result: Rep::Boxed, resumes, labels, throw, exits, locals, placed, floats }
+        Self {
+            unit,
+            data,
+            id,
+            resumed_with: None,
+            unwindings: FxHashMap::default(),
+            function,
+            cfg,
+            c,
+            hot: false,
+            pure: false,
+            result: Rep::Boxed,
+            resumes,
+            labels,
+            throw,
+            exits,
+            locals,
+            placed,
+            floats,
+        }
     }
 
     /// Loads a boxed value, in the kind of register that it is wanted in.
     pub fn load_boxed(&mut self, value: Value, offset: u32) {
-        if self.floats[value.index()] { self.c.load_float(offset).op(I64ReinterpretF64) } else { self.c.load64(offset) };
+        if self.floats[value.index()] {
+            self.c.load_float(offset).op(I64ReinterpretF64)
+        } else {
+            self.c.load64(offset)
+        };
     }
 
     /// Whether a value is made only when a frame state needs it.
@@ -197,7 +245,11 @@ impl<'a, 'p> Emitter<'a, 'p> {
     /// A local that holds any value.
     pub fn held(&mut self, value: Value) -> Local {
         let instruction = &self.function[value];
-        if instruction.op.is_constant() { self.push(value).keep(value_type(instruction.rep)) } else { self.local(value) }
+        if instruction.op.is_constant() {
+            self.push(value).keep(value_type(instruction.rep))
+        } else {
+            self.local(value)
+        }
     }
 
     /// Pops the stack into a value.
@@ -266,7 +318,11 @@ impl<'a, 'p> Emitter<'a, 'p> {
             }
             Op::CheckInitialized(name) if !caught => {
                 let name = self.data.string(name);
-                self.push(instruction.operands[0]).is(HOLE).when_rarely().address(name).runtime(RuntimeFn::ThrowUninitialized);
+                self.push(instruction.operands[0])
+                    .is(HOLE)
+                    .when_rarely()
+                    .address(name)
+                    .runtime(RuntimeFn::ThrowUninitialized);
                 let unwinding = self.unwinding(value);
                 self.c.op(Drop).br(unwinding).end();
                 return;

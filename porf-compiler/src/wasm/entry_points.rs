@@ -57,7 +57,14 @@ pub fn export(unit: &Unit, data: &mut Data, export: &Export) -> Code {
     }
     let name = data.string(unit.program.variables[export.variable.index()].name);
     let callee = c.address(data.variable(export.variable)).load64(0).keep(I64);
-    c.get(callee).is(HOLE).when_rarely().address(name).runtime(porf_abi::functions::RuntimeFn::ThrowUninitialized).set(result).br(done).end();
+    c.get(callee)
+        .is(HOLE)
+        .when_rarely()
+        .address(name)
+        .runtime(porf_abi::functions::RuntimeFn::ThrowUninitialized)
+        .set(result)
+        .br(done)
+        .end();
     for (index, &argument) in (0..).zip(&arguments).skip(REGISTER_ARGUMENTS as usize) {
         c.i32(0).get(argument).store64(memory::ARGUMENTS + 8 * index);
     }

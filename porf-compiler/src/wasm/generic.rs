@@ -2,8 +2,8 @@
 
 use porf_abi::call::{CONSTRUCT, COUNT_MASK, REGISTER_ARGUMENTS};
 use porf_abi::functions::RuntimeFn;
-use porf_abi::layout::values::{FRAME_MODE, FRAME_SAVED, ITEMS, SCOPE_VARIABLES};
 use porf_abi::layout::function;
+use porf_abi::layout::values::{FRAME_MODE, FRAME_SAVED, ITEMS, SCOPE_VARIABLES};
 use porf_abi::{memory, value};
 use wasm_encoder::Instruction::*;
 
@@ -20,9 +20,14 @@ impl Code {
         let [info, receiver] = Code::first_parameters();
         match *input {
             Op::Parameter(index) if index < REGISTER_ARGUMENTS => self.get(Code::parameter(2 + index as usize)),
-            Op::Parameter(index) => {
-                self.i32(0).load64(memory::ARGUMENTS + 8 * index).bits(UNDEFINED).argument_count().i32(index).op(I32GtU).op(Select)
-            }
+            Op::Parameter(index) => self
+                .i32(0)
+                .load64(memory::ARGUMENTS + 8 * index)
+                .bits(UNDEFINED)
+                .argument_count()
+                .i32(index)
+                .op(I32GtU)
+                .op(Select),
             Op::This => self.get(receiver),
             Op::Callee => self.get(info).payload().with_tag(value::OBJECT),
             Op::NewTarget => self.get(receiver).bits(UNDEFINED).constructs().op(Select),
@@ -84,7 +89,13 @@ impl Emitter<'_, '_> {
             Op::CheckInitialized(name) => {
                 let (name, result) = (self.data.string(name), self.local(value));
                 self.c.bits(UNDEFINED).set(result);
-                self.push(operands[0]).is(HOLE).when_rarely().address(name).runtime(RuntimeFn::ThrowUninitialized).set(result).end();
+                self.push(operands[0])
+                    .is(HOLE)
+                    .when_rarely()
+                    .address(name)
+                    .runtime(RuntimeFn::ThrowUninitialized)
+                    .set(result)
+                    .end();
                 return;
             }
             Op::Binary(op) => self.binary(op, operands),
@@ -133,7 +144,11 @@ impl Emitter<'_, '_> {
     }
 
     fn operation(&self, function: RuntimeFn) -> Callee {
-        if self.hot && Helper::is_quick(function) { Callee::InlineHelper(Helper::Quick(function)) } else { Callee::Runtime(function) }
+        if self.hot && Helper::is_quick(function) {
+            Callee::InlineHelper(Helper::Quick(function))
+        } else {
+            Callee::Runtime(function)
+        }
     }
 
     fn apply(&mut self, function: RuntimeFn, operands: &[Value]) {
@@ -174,10 +189,15 @@ impl Emitter<'_, '_> {
 
     fn binary(&mut self, op: BinaryOp, operands: &[Value]) {
         let has_one_form = |&operand: &Value| {
-            matches!(self.function[operand].op, Op::Constant(Constant::Undefined | Constant::Null | Constant::Boolean(_)))
+            matches!(
+                self.function[operand].op,
+                Op::Constant(Constant::Undefined | Constant::Null | Constant::Boolean(_))
+            )
         };
         match op {
-            BinaryOp::StrictEquals if operands.iter().any(has_one_form) => _ = self.push_all(operands).op(I64Eq).with_tag(value::BOOLEAN),
+            BinaryOp::StrictEquals if operands.iter().any(has_one_form) => {
+                _ = self.push_all(operands).op(I64Eq).with_tag(value::BOOLEAN)
+            }
             BinaryOp::StrictEquals if self.hot => _ = self.push_all(operands).inline(Helper::StrictEquals),
             _ => self.apply(binary_function(op), operands),
         }

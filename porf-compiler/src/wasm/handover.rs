@@ -6,29 +6,42 @@ use porf_abi::{memory, value};
 use rustc_hash::FxHashSet;
 use wasm_encoder::ValType;
 
-use super::code::{Callee, Code, Local};
+use super::code::{Callee, Code, Label, Local};
 use super::emitter::Emitter;
 use super::helpers::Helper;
-use super::values::UNDEFINED;
 use crate::ir::{BlockId, Range, Rep, StateId, Value};
 
 impl Emitter<'_, '_> {
+    /// The frames that a handover from `innermost` resumes by itself, and the state whose handover it then joins.
+    /// Objects that were never allocated are made first, once for all frames, so then it must resume them all.
+    pub fn frames_of(&self, innermost: StateId) -> (Vec<StateId>, Option<StateId>) {
+        let chain: Vec<_> = std::iter::successors(Some(innermost), |&state| self.function[state].caller).collect();
+        let allocates = self.function[innermost].values.iter().any(|&value| self.allocates(value));
+        if allocates { (chain, None) } else { (vec![innermost], chain.get(1).copied()) }
+    }
+
+    fn allocates(&self, value: Value) -> bool {
+        let instruction = &self.function[value];
+        self.is_sunk(value)
+            && (instruction.effects(self.unit.shapes).unique
+                || instruction.operands.iter().any(|&operand| self.allocates(operand)))
+    }
+
     /// Finishes a specialised call in generic code: the innermost frame first, then each that it was inlined into.
-    pub fn hand_over(&mut self, innermost: StateId, result: Local) {
-        let function = self.function;
-        let frames: Vec<_> = std::iter::successors(Some(&function[innermost]), |state| Some(&function[state.caller?])).collect();
-        if frames[0].point.awaits_result { self.c.i32(0).load64(memory::UNEXPECTED_RESULT) } else { self.c.bits(UNDEFINED) };
-        self.c.set(result);
+    /// Each frame gets the `result` of the one before.
+    pub fn hand_over(&mut self, innermost: StateId, result: Local, done: Label) {
+        let (function, (frames, rest)) = (self.function, self.frames_of(innermost));
         let mut made = FxHashSet::default();
-        for &value in frames.iter().flat_map(|frame| &frame.values) {
+        for &value in frames.iter().flat_map(|&frame| &function[frame].values) {
             self.make(value, &mut made);
         }
-        for frame in frames {
+        for frame in frames.into_iter().map(|frame| &function[frame]) {
             self.store_all(&frame.values, None, memory::ARGUMENTS);
             let number = self.unit.handovers[&frame.function].partition_point(|&point| point < frame.point) as u32 + 1;
             self.c.bits(u64::from(RESUME | number) << 32).i64(memory::ARGUMENTS.into()).get(result).i64(0).i64(0);
             self.c.call(Callee::Generic(frame.function)).set(result);
         }
+        self.c.br(rest.map_or(done, |caller| self.exits[&caller]));
     }
 
     /// Returns what generic code has given, as the promised result if it is one.

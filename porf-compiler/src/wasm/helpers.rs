@@ -57,7 +57,10 @@ impl Helper {
     pub fn is_quick(function: RuntimeFn) -> bool {
         use RuntimeFn::*;
         int_operator(function).is_some()
-            || matches!(function, GetProperty | SetProperty | SetPropertyStrict | GetElement | SetElement | SetElementStrict)
+            || matches!(
+                function,
+                GetProperty | SetProperty | SetPropertyStrict | GetElement | SetElement | SetElementStrict
+            )
     }
 
     pub fn code(self) -> Code {
@@ -92,12 +95,22 @@ fn call(constructs: bool) -> Code {
     c.get(callee).lacks_tag(value::OBJECT).br_rarely(refuse);
     c.get(callee).payload().load8(cell::KIND).i32(cell::KIND_FUNCTION.into()).op(I32Ne).br_rarely(refuse);
     if constructs {
-        c.get(callee).payload().load16(cell::FLAGS).i32(function::CONSTRUCTOR.into()).op(I32And).op(I32Eqz).br_rarely(refuse);
+        c.get(callee)
+            .payload()
+            .load16(cell::FLAGS)
+            .i32(function::CONSTRUCTOR.into())
+            .op(I32And)
+            .op(I32Eqz)
+            .br_rarely(refuse);
     }
     c.get(site).payload().i32(COUNT_MASK).op(I32And).i32(if constructs { CONSTRUCT } else { 0 }).op(I32Or);
     c.op(I64ExtendI32U).i64(32).op(I64Shl).get(callee).payload().op(I64ExtendI32U).op(I64Or);
     c.get(this).get(a0).get(a1).get(a2).get(callee).payload().load32(function::CODE).call_table().ret().end();
-    c.get(callee).get(site).tag().runtime(if constructs { RuntimeFn::ThrowNotConstructor } else { RuntimeFn::ThrowNotCallable });
+    c.get(callee).get(site).tag().runtime(if constructs {
+        RuntimeFn::ThrowNotConstructor
+    } else {
+        RuntimeFn::ThrowNotCallable
+    });
     c
 }
 
@@ -213,7 +226,8 @@ fn present_element(c: &mut Code, target: Local, key: Local, slow: Label) -> Loca
     c.get(target).lacks_tag(value::OBJECT).br_if(slow).get(key).lacks_tag(value::INT).br_if(slow);
     c.get(target).payload().has_shape(shape::ARRAY).op(I32Eqz).br_if(slow);
     c.get(key).payload().get(target).payload().load32(array::LENGTH).op(I32GeU).br_if(slow);
-    let element = c.get(target).payload().load32(object::ELEMENTS).get(key).payload().i32(8).op(I32Mul).op(I32Add).keep(I32);
+    let element =
+        c.get(target).payload().load32(object::ELEMENTS).get(key).payload().i32(8).op(I32Mul).op(I32Add).keep(I32);
     c.get(element).load64(0).is(HOLE).br_if(slow);
     element
 }
@@ -241,16 +255,49 @@ fn barrier() -> Code {
 fn from_host() -> Code {
     let mut c = Code::new(&[F64, I32], &[I64]);
     let [number, tag] = Code::first_parameters();
-    c.get(tag).i32(tags::NUMBER as u32).op(I32Ne).when_rarely().get(number).get(tag).runtime(RuntimeFn::FromHost).ret().end();
-    c.get(number).get(number).op(F64Ne).when_rarely().bits(value::NAN).ret().end().get(number).inline(Helper::BoxNumber);
+    c.get(tag)
+        .i32(tags::NUMBER as u32)
+        .op(I32Ne)
+        .when_rarely()
+        .get(number)
+        .get(tag)
+        .runtime(RuntimeFn::FromHost)
+        .ret()
+        .end();
+    c.get(number)
+        .get(number)
+        .op(F64Ne)
+        .when_rarely()
+        .bits(value::NAN)
+        .ret()
+        .end()
+        .get(number)
+        .inline(Helper::BoxNumber);
     c
 }
 
 fn to_host() -> Code {
     let mut c = Code::new(&[I64], &[F64, I32]);
     let [result] = Code::first_parameters();
-    c.get(result).has_tag(value::INT).when().get(result).payload().op(F64ConvertI32S).i32(tags::NUMBER as u32).ret().end();
-    c.get(result).tag().i32(value::INT).op(I32LtU).when().get(result).op(F64ReinterpretI64).i32(tags::NUMBER as u32).ret().end();
+    c.get(result)
+        .has_tag(value::INT)
+        .when()
+        .get(result)
+        .payload()
+        .op(F64ConvertI32S)
+        .i32(tags::NUMBER as u32)
+        .ret()
+        .end();
+    c.get(result)
+        .tag()
+        .i32(value::INT)
+        .op(I32LtU)
+        .when()
+        .get(result)
+        .op(F64ReinterpretI64)
+        .i32(tags::NUMBER as u32)
+        .ret()
+        .end();
     let tag = c.get(result).runtime(RuntimeFn::HostTag).keep(I32);
     c.get(result).runtime(RuntimeFn::HostValue).get(tag);
     c

@@ -28,7 +28,9 @@ use self::data::Data;
 use self::module::{Contents, Definition};
 use self::symbols::{Symbols, digest};
 use crate::bindings::Bindings;
-use crate::ir::{Function, FunctionId, Input, Op, Point, Program, ShapeId, Shapes, StringId, Typed, Variant, VariantId};
+use crate::ir::{
+    Function, FunctionId, Input, Op, Point, Program, ShapeId, Shapes, StringId, Typed, Variant, VariantId,
+};
 use crate::source::Sources;
 
 /// From this many instructions on, C takes long enough to compile that its cache must survive edits.
@@ -60,8 +62,16 @@ pub fn export_name(js_name: &str) -> String {
 }
 
 /// Writes the `live` functions and the variants.
-pub fn emit(program: &Program, live: &[FunctionId], bindings: &Bindings, shapes: &mut Shapes, variants: &[Variant], sources: &Sources) -> Output {
-    let functions = || live.iter().map(|&id| program.function(id)).chain(variants.iter().map(|variant| &variant.function));
+pub fn emit(
+    program: &Program,
+    live: &[FunctionId],
+    bindings: &Bindings,
+    shapes: &mut Shapes,
+    variants: &[Variant],
+    sources: &Sources,
+) -> Output {
+    let functions =
+        || live.iter().map(|&id| program.function(id)).chain(variants.iter().map(|variant| &variant.function));
     // A variant may keep a flag in a cache of its own.
     let (mut literal_shapes, mut caches) = (FxHashMap::default(), variants.len() as u32);
     for op in functions().flat_map(|function| function.placed().map(|value| &function[value].op)) {
@@ -110,7 +120,9 @@ impl<'p> Unit<'p> {
         let compiled = data.table.iter().map(|&function| self.entry_point(function));
         let table: Vec<_> = [Callee::Runtime(RuntimeFn::CallNative)].into_iter().chain(compiled).collect();
         let mut exports = vec![(CALL_EXPORT.to_owned(), Callee::CallTable), (RUN_EXPORT.to_owned(), Callee::Run)];
-        exports.extend((0..).zip(&self.program.exports).map(|(index, export)| (export_name(&export.name), Callee::Export(index))));
+        exports.extend(
+            (0..).zip(&self.program.exports).map(|(index, export)| (export_name(&export.name), Callee::Export(index))),
+        );
 
         let (mut functions, mut cache_owners) = (BTreeMap::new(), Vec::new());
         let mut pending: Vec<_> = table.iter().copied().chain(exports.iter().map(|export| export.1)).rev().collect();
@@ -125,12 +137,25 @@ impl<'p> Unit<'p> {
                 definition
             });
         }
-        let runtime_functions = RuntimeFn::ALL.iter().copied().filter(|&function| functions.contains_key(&Callee::Runtime(function))).collect();
+        let runtime_functions = RuntimeFn::ALL
+            .iter()
+            .copied()
+            .filter(|&function| functions.contains_key(&Callee::Runtime(function)))
+            .collect();
         let used_strings = data.used_strings().collect();
-        let is_large = data.table.iter().map(|&id| self.program.function(id).instructions.len()).sum::<usize>() > LARGE_PROGRAM;
-        let symbols = Symbols::new(if is_large { data.symbols(self.shapes, &self.names).chain(cache_owners).collect() } else { BTreeMap::new() });
+        let is_large =
+            data.table.iter().map(|&id| self.program.function(id).instructions.len()).sum::<usize>() > LARGE_PROGRAM;
+        let symbols = Symbols::new(if is_large {
+            data.symbols(self.shapes, &self.names).chain(cache_owners).collect()
+        } else {
+            BTreeMap::new()
+        });
         let (segments, data_end) = data.finish();
-        Output { wasm: module::assemble(Contents { functions, table, exports, segments, data_end, symbols }), runtime_functions, used_strings }
+        Output {
+            wasm: module::assemble(Contents { functions, table, exports, segments, data_end, symbols }),
+            runtime_functions,
+            used_strings,
+        }
     }
 
     fn define(&self, callee: Callee, data: &mut Data<'p>) -> Option<Definition> {

@@ -6,9 +6,9 @@ use std::fmt::Write;
 use porf_abi::functions::{RuntimeFn, Type};
 use rustc_hash::FxHashMap;
 use wasm_encoder::{
-    CodeSection, ConstExpr, CustomSection, DataSection, ElementSection, Elements, EntityType, ExportKind, ExportSection,
-    FunctionSection, ImportSection, IndirectNameMap, MemoryType, Module, NameMap, NameSection, RefType, TableSection, TableType,
-    TypeSection, ValType,
+    CodeSection, ConstExpr, CustomSection, DataSection, ElementSection, Elements, EntityType, ExportKind,
+    ExportSection, FunctionSection, ImportSection, IndirectNameMap, MemoryType, Module, NameMap, NameSection, RefType,
+    TableSection, TableType, TypeSection, ValType,
 };
 
 use super::code::{BUFFERS, Callee, Code, HEAP, JS_FUNCTION_TYPE, Reference};
@@ -95,7 +95,8 @@ pub fn assemble(mut contents: Contents) -> Vec<u8> {
     assert_eq!(types.of(&Code::js_function()), JS_FUNCTION_TYPE);
 
     let mut imports = ImportSection::new();
-    let memory = |minimum, memory64| MemoryType { minimum, maximum: None, memory64, shared: false, page_size_log2: None };
+    let memory =
+        |minimum, memory64| MemoryType { minimum, maximum: None, memory64, shared: false, page_size_log2: None };
     imports.import("porf", "heap", memory(contents.data_end.div_ceil(PAGE_SIZE).into(), false));
     imports.import("porf", "buffers", memory(0, true));
     let (mut functions, mut bodies) = (FunctionSection::new(), CodeSection::new());
@@ -120,7 +121,13 @@ pub fn assemble(mut contents: Contents) -> Vec<u8> {
 
     let (mut tables, mut elements) = (TableSection::new(), ElementSection::new());
     let size = contents.table.len() as u64;
-    tables.table(TableType { element_type: RefType::FUNCREF, table64: false, minimum: size, maximum: Some(size), shared: false });
+    tables.table(TableType {
+        element_type: RefType::FUNCREF,
+        table64: false,
+        minimum: size,
+        maximum: Some(size),
+        shared: false,
+    });
     let entries: Vec<u32> = contents.table.iter().map(|callee| indices[callee]).collect();
     elements.active(None, &ConstExpr::i32_const(0), Elements::Functions(entries.into()));
     let mut exports = ExportSection::new();
@@ -137,7 +144,12 @@ pub fn assemble(mut contents: Contents) -> Vec<u8> {
     names.globals(&contents.symbols.names);
 
     let mut module = Module::new();
-    module.section(&types.section).section(&imports).section(&functions).section(&tables).section(&contents.symbols.globals);
+    module
+        .section(&types.section)
+        .section(&imports)
+        .section(&functions)
+        .section(&tables)
+        .section(&contents.symbols.globals);
     module.section(&exports).section(&elements).section(&bodies).section(&data).section(&names);
     module.section(&CustomSection { name: "2c.hints".into(), data: hints(&contents).into_bytes().into() });
     module.finish()

@@ -42,7 +42,16 @@ impl Code {
 pub fn box_int() -> Code {
     let mut c = Code::new(&[I64], &[I64]);
     let [int] = Code::first_parameters();
-    c.get(int).get(int).op(I64Extend32S).op(I64Ne).when_rarely().get(int).op(F64ConvertI64S).op(I64ReinterpretF64).ret().end();
+    c.get(int)
+        .get(int)
+        .op(I64Extend32S)
+        .op(I64Ne)
+        .when_rarely()
+        .get(int)
+        .op(F64ConvertI64S)
+        .op(I64ReinterpretF64)
+        .ret()
+        .end();
     c.get(int).payload().with_tag(value::INT);
     c
 }

@@ -45,7 +45,8 @@ pub fn add(function: &mut Function, handovers: &[Point]) -> Resumes {
     // Later points first, so that splitting a block moves none that is still to come.
     landings.sort_by_key(|(point, ..)| std::cmp::Reverse((point.block, point.index, !point.awaits_result)));
 
-    let sought = function.add(Instruction { rep: Rep::Int, ..Instruction::new(Op::Typed(Typed::Input(0)), Vec::new(), function.span) });
+    let sought = function
+        .add(Instruction { rep: Rep::Int, ..Instruction::new(Op::Typed(Typed::Input(0)), Vec::new(), function.span) });
     let mut resumes = Resumes { sought: Some(sought), ..Resumes::default() };
     let mut switches: BTreeMap<BlockId, Vec<(i32, BlockId)>> = BTreeMap::new();
     for (point, number, landing) in landings {

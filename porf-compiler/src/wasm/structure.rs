@@ -19,12 +19,15 @@ impl Emitter<'_, '_> {
     /// Writes a block and all that it dominates.
     pub fn tree(&mut self, block: BlockId) {
         let cfg = self.cfg;
-        let Some(id) = cfg.innermost_loop(block).filter(|_| cfg.is_header(block)) else { return self.with_followers(block) };
+        let Some(id) = cfg.innermost_loop(block).filter(|_| cfg.is_header(block)) else {
+            return self.with_followers(block);
+        };
         // What the loop leaves for is written after it, unless that is outside the next loop too.
         let dominated = cfg.loops[id].blocks.iter().flat_map(|&inner| cfg.children(inner)).copied();
         let outer = cfg.loops[id].parent;
-        let mut exits: Vec<_> =
-            dominated.filter(|&next| !cfg.in_loop(next, id) && outer.is_none_or(|outer| cfg.in_loop(next, outer))).collect();
+        let mut exits: Vec<_> = dominated
+            .filter(|&next| !cfg.in_loop(next, id) && outer.is_none_or(|outer| cfg.in_loop(next, outer)))
+            .collect();
         exits.sort_by_key(|&exit| cfg.position(exit));
         self.open(&exits);
         self.labels[block.index()] = Some(self.c.start_loop());
@@ -49,7 +52,9 @@ impl Emitter<'_, '_> {
     fn with_followers(&mut self, block: BlockId) {
         let cfg = self.cfg;
         let switches = matches!(self.function[block].terminator, Terminator::Switch { .. });
-        let merges = |next: BlockId| cfg.predecessors(next).get(1).is_some_and(|&second| cfg.position(second) < cfg.position(next));
+        let merges = |next: BlockId| {
+            cfg.predecessors(next).get(1).is_some_and(|&second| cfg.position(second) < cfg.position(next))
+        };
         let unplaced = cfg.children(block).iter().copied().filter(|next| self.labels[next.index()].is_none());
         let followers: Vec<_> = unplaced.filter(|&next| switches || merges(next)).collect();
         self.open(&followers);
@@ -74,7 +79,8 @@ impl Emitter<'_, '_> {
         }
         match block.terminator {
             Terminator::Jump(target, ref arguments) => {
-                let moves = arguments.iter().zip(&self.function[target].parameters).filter(|(argument, phi)| argument != phi);
+                let moves =
+                    arguments.iter().zip(&self.function[target].parameters).filter(|(argument, phi)| argument != phi);
                 for (&argument, _) in moves.clone() {
                     self.push(argument);
                 }

@@ -19,11 +19,16 @@ pub fn digest(value: impl Hash) -> String {
 
 /// Per function, its JS name, with a digest of where it is nested if other functions have that name too.
 pub fn function_names(program: &Program, live: &[FunctionId]) -> Vec<String> {
-    let plain = |id: FunctionId| Some(program.strings.text(program.function(id).name)).filter(|name| !name.is_empty()).unwrap_or("anonymous".into());
+    let plain = |id: FunctionId| {
+        Some(program.strings.text(program.function(id).name))
+            .filter(|name| !name.is_empty())
+            .unwrap_or("anonymous".into())
+    };
     let mut counts: FxHashMap<String, u32> = FxHashMap::default();
     live.iter().for_each(|&id| *counts.entry(plain(id)).or_default() += 1);
     let mut names = vec![String::new(); program.functions.len()];
-    let mut pending: Vec<_> = program.entries.iter().enumerate().map(|(index, &entry)| (entry, digest(index))).collect();
+    let mut pending: Vec<_> =
+        program.entries.iter().enumerate().map(|(index, &entry)| (entry, digest(index))).collect();
     while let Some((id, place)) = pending.pop() {
         if !names[id.index()].is_empty() {
             continue;
@@ -59,7 +64,11 @@ impl Symbols {
     fn global(&mut self, bits: u64, val_type: ValType, name: impl FnOnce(&Self) -> String) -> Instruction<'static> {
         if !self.indices.contains_key(&(bits, val_type)) {
             let (index, name) = (self.globals.len(), name(self));
-            let value = if val_type == ValType::I32 { ConstExpr::i32_const(bits as i32) } else { ConstExpr::i64_const(bits as i64) };
+            let value = if val_type == ValType::I32 {
+                ConstExpr::i32_const(bits as i32)
+            } else {
+                ConstExpr::i64_const(bits as i64)
+            };
             self.globals.global(GlobalType { val_type, mutable: false, shared: false }, &value);
             self.names.append(index, &name);
             self.indices.insert((bits, val_type), index);
@@ -71,7 +80,9 @@ impl Symbols {
         match reference {
             Reference::Address(address) => match self.starts.range(..=address).next_back() {
                 Some((&start, _)) => {
-                    function.instruction(&self.global(start.into(), ValType::I32, |symbols| symbols.starts[&start].clone()));
+                    function.instruction(
+                        &self.global(start.into(), ValType::I32, |symbols| symbols.starts[&start].clone()),
+                    );
                     if address > start {
                         function.instructions().i32_const((address - start) as i32).i32_add();
                     }
@@ -82,7 +93,11 @@ impl Symbols {
                 let bits = u64::from(address) << shift | u64::from(rest) << (32 - shift);
                 let name = |symbols: &Self| format!("{}_{:x}", symbols.starts[&address], rest & 0xff | shift << 3);
                 let named = self.starts.contains_key(&address);
-                function.instruction(&if named { self.global(bits, ValType::I64, name) } else { Instruction::I64Const(bits as i64) });
+                function.instruction(&if named {
+                    self.global(bits, ValType::I64, name)
+                } else {
+                    Instruction::I64Const(bits as i64)
+                });
             }
             Reference::Call(_) => unreachable!("a call is no address"),
         }

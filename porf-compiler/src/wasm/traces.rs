@@ -19,7 +19,10 @@ impl Emitter<'_, '_> {
         let own = [(self.id, self.function[value].span)];
         let frames = self.function.traces.get(&value).map_or(&own[..], Vec::as_slice);
         let line = |span| self.unit.sources.line(span).map_or(0, |(_, line)| line);
-        frames.iter().map(|&(id, span)| (id, line(span).saturating_sub(line(self.unit.program.function(id).span)))).collect()
+        frames
+            .iter()
+            .map(|&(id, span)| (id, line(span).saturating_sub(line(self.unit.program.function(id).span))))
+            .collect()
     }
 
     /// Where an instruction's exception goes to leave the function.
@@ -31,9 +34,11 @@ impl Emitter<'_, '_> {
     pub fn with_unwindings(&mut self, body: impl FnOnce(&mut Self)) {
         let function = self.function;
         let uncaught = function.blocks.iter().flat_map(|block| {
-            &block.body[..block.body.len().saturating_sub(usize::from(matches!(block.terminator, Terminator::Catch { .. })))]
+            &block.body
+                [..block.body.len().saturating_sub(usize::from(matches!(block.terminator, Terminator::Catch { .. })))]
         });
-        let mut traces: Vec<Trace> = uncaught.filter(|&&value| function[value].op.may_throw()).map(|&value| self.trace(value)).collect();
+        let mut traces: Vec<Trace> =
+            uncaught.filter(|&&value| function[value].op.may_throw()).map(|&value| self.trace(value)).collect();
         traces.sort_unstable();
         traces.dedup();
         if traces.is_empty() {

@@ -2,7 +2,7 @@
 
 use porf_abi::functions::RuntimeFn;
 use porf_abi::layout::shape;
-use porf_abi::value;
+use porf_abi::{memory, value};
 use wasm_encoder::Instruction::*;
 use wasm_encoder::ValType::{F64, I64};
 
@@ -75,9 +75,21 @@ impl Emitter<'_, '_> {
             Typed::CheckOwner(root) => {
                 let (root, constructor) = (Data::shape(root), self.held(operands[0]));
                 self.c.address(root).load32(shape::OWNER).get(constructor).op(I32Ne).when_rarely();
-                self.c.get(constructor).address(root).runtime(RuntimeFn::ClaimShape).op(I32Eqz).br_rarely(fail).end().get(constructor);
+                self.c
+                    .get(constructor)
+                    .address(root)
+                    .runtime(RuntimeFn::ClaimShape)
+                    .op(I32Eqz)
+                    .br_rarely(fail)
+                    .end()
+                    .get(constructor);
             }
-            Typed::CheckRange(_) | Typed::CheckBounds | Typed::CheckNotHole | Typed::CheckShape(_) | Typed::CheckCode(_) | Typed::Pin => {
+            Typed::CheckRange(_)
+            | Typed::CheckBounds
+            | Typed::CheckNotHole
+            | Typed::CheckShape(_)
+            | Typed::CheckCode(_)
+            | Typed::Pin => {
                 if function[value].state.is_some() {
                     self.check(value, typed);
                 }
@@ -91,7 +103,11 @@ impl Emitter<'_, '_> {
                 self.push_all(operands).call(callee);
                 self.define(value);
                 if !boxed {
-                    self.push(value).is_no_result(function[value].rep).br_rarely(fail);
+                    self.push(value).is_no_result(function[value].rep).when_rarely();
+                    if let Some(result) = self.resumed_with {
+                        self.c.i32(0).load64(memory::UNEXPECTED_RESULT).set(result);
+                    }
+                    self.c.br(fail).end();
                 }
                 return;
             }
@@ -164,7 +180,9 @@ impl Emitter<'_, '_> {
                 return;
             }
             IntOp::Min | IntOp::Max => {
-                self.push_all(&[left, right, left, right]).op(if op == IntOp::Min { I64LtS } else { I64GtS }).op(Select);
+                self.push_all(&[left, right, left, right])
+                    .op(if op == IntOp::Min { I64LtS } else { I64GtS })
+                    .op(Select);
                 return;
             }
             IntOp::Abs => {
@@ -218,7 +236,14 @@ impl Emitter<'_, '_> {
             }
             FloatOp::Canonical => {
                 let float = c.keep(F64);
-                c.get(float).get(float).op(F64Ne).when_rarely().f64(f64::from_bits(value::NAN)).set(float).end().get(float)
+                c.get(float)
+                    .get(float)
+                    .op(F64Ne)
+                    .when_rarely()
+                    .f64(f64::from_bits(value::NAN))
+                    .set(float)
+                    .end()
+                    .get(float)
             }
         };
     }

@@ -33,9 +33,8 @@ pub extern "C" fn new_object(vm: Vm, shape: u32, count: u32) -> Value {
     }))
 }
 
-pub extern "C" fn grow_array(vm: Vm, array: u32) -> u32 {
-    let array = Object::at(array);
-    vm.catch(vm.reserve_elements(array, array.array_length(vm) + 1)).is_ok().into()
+pub extern "C" fn grow_array(vm: Vm, array: u32, count: u32) -> u32 {
+    vm.catch(vm.reserve_elements(Object::at(array), count)).is_ok().into()
 }
 
 pub extern "C" fn new_array_of_length(vm: Vm, length: u32) -> Value {
