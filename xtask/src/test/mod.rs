@@ -1,7 +1,6 @@
 //! Everything that CI checks.
 
 mod outside;
-mod packages;
 mod wasm;
 
 use std::time::Instant;
@@ -13,11 +12,10 @@ use crate::shell::{Run, cargo, command, conda, executable, root, target, worksho
 
 type Step = (&'static str, fn() -> Result<()>);
 
-const STEPS: [Step; 7] = [
+const STEPS: [Step; 6] = [
     ("format", format),
     ("tests", tests),
     ("examples", examples),
-    ("packages", packages::check),
     ("lints", lints),
     ("wasm", wasm::check),
     ("outside", outside::check),
@@ -65,7 +63,7 @@ fn examples() -> Result<()> {
     cargo("build --workspace --locked --bins --tests").run()?;
     for entry in fs::read_dir(root().join("examples"))? {
         let folder = entry?.path();
-        // The step `packages` runs those that need `npm install`.
+        // Those that need `npm install` are no part of the workspace.
         if folder.join("package.json").exists() {
             continue;
         }
