@@ -28,6 +28,7 @@ mod list;
 mod native_iterator;
 pub mod number;
 mod object;
+mod regex;
 mod string;
 mod table;
 mod typed_array;

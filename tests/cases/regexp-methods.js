@@ -11,12 +11,9 @@ show(String(new RegExp("/[/]\n", "yg")), new RegExp("").source, /a/.compile("b",
 show(attempt(() => new RegExp("(")), attempt(() => new RegExp("a", "gg")), attempt(() => "a".replaceAll(/a/, "")));
 show(/[\p{L}--[a-z]]/v.exec("abÇ"), /(?<=\$)\d+/.exec("1 $23"), /(a)\2/y.exec("a\x02"), /λ*b/.exec("ab"));
 
-// A pattern that is used often skips the characters that it cannot start with. That must change nothing.
+// A search skips the characters that no match can start with.
 for (const source of ["a?b|c", "(?=a)\\w", "(?:^|x)a", "(^a)?b", "\\x61{0,2}É", "(?<!a)(|c)b", "[^a]", "\\bb", "(a)?\\1b"]) {
-  const pattern = new RegExp(source, "gi"), subject = "ab cb xaé b";
-  const first = String(subject.match(pattern));
-  for (let round = 0; round < 100; round++) subject.match(pattern);
-  show(source, first, String(subject.match(pattern)) === first);
+  show(source, "ab cb xaé b".match(new RegExp(source, "gi")));
 }
 
 // A sticky or anchored pattern that fails must not search the rest, and a long subject must not be copied each time.
@@ -42,3 +39,10 @@ show("a-b".replace(new Logged("\\w", "g"), "$&$&"), "a-b".split(new Logged("-"))
 show(/[\W_]/i.test("sk"), /[^\W]+/iu.exec("-sKſ"), /[\u0080-\uffff]/i.test("sk"), /[\W-a]+/i.exec("s-Aλk"));
 for (const length of [0, 15, 16, 17, 32, 33]) show(`<${"x".repeat(length)}>>`.match(/<(.*?)>|$/)[1].length, /x+?$/y.test("x".repeat(length)));
 show("/* a */ b ".repeat(50000).replace(/\/\*[\s\S]*?\*\//g, "").length, attempt(() => new RegExp("\\b+")));
+
+// Backtracking into an earlier round of an outer loop brings back the count of the inner one.
+show(/^((\w+)+\.?){2}$/.exec("ab"), /(?:(a|)+b?){1,2}c/.exec("aab"), /(?:(\w{1,2}){1,2}){2}/.exec("aa"), /(?=(\w+?)*)+./.exec("a"));
+show(/^(?:(?<x>a)|(?<x>b))\k<x>$/.test("b"), /(é)\1/i.test("éÉ"), /(k)\1/i.test("k\u212a"), /(k)\1/iu.test("k\u212a"));
+show(/[a-z]/i.test("ſ\u212a"), /i/i.test("ı"), /[^µ]/i.test("μ"), /[\q{ab|a}]b/v.exec("ab"), /(?<=([\q{ab|b}]))c/v.exec("abc"));
+show(new RegExp(`^(?:${Array.from({ length: 50000 }, (_, index) => "w" + index).join("|")})$`).test("w49999"));
+show(/[\q{ab|}]a/v.exec("a"), /[\q{|\u{61}}--\q{}]b/v.exec("b"));

@@ -1,8 +1,8 @@
 //! What a regular expression says about itself, and what `RegExp` says about the last match.
 
-use super::flags::Flags;
-use super::state::{Captures, State};
+use super::state::State;
 use super::{RegExp, this_object};
+use crate::regex::{Captures, Flags};
 use crate::{Call, Intrinsic, JsString, Key, Result, StringBuilder, Value, Vm, atom};
 
 /// In the order of [`Flags::LETTERS`].

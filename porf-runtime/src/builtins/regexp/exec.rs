@@ -4,10 +4,10 @@ use alloc::vec::Vec;
 
 use porf_abi::layout::object;
 
-use super::flags::Flags;
 use super::pattern::Pattern;
-use super::state::{Captures, State};
+use super::state::State;
 use super::{RegExp, this_object};
+use crate::regex::{Captures, Flags, TooLarge};
 use crate::{Call, Gc, JsString, Key, Object, Prototype, Result, Value, Vm, atom, attribute};
 
 /// Finds a match, and records it as the last one. The captures are good until the next match.
@@ -22,14 +22,21 @@ pub(super) fn find<'a>(
     if start > subject.len(vm) as u64 {
         return Ok(None);
     }
-    let Some(found) = pattern.get_mut(vm).find(vm, subject, start as usize, sticky)? else { return Ok(None) };
-    let bounds = |range: &regress::Range| [range.start as u32, range.end as u32];
+    let (units, regex) = (vm.view(subject)?, pattern.regex(vm)?);
+    let allowance = |bytes| vm.catch(vm.check_room(bytes)).is_ok();
+    match regex.find(units, start as usize, sticky, &allowance) {
+        Ok(None) => Ok(None),
+        Ok(Some(captures)) => record(vm, subject, captures).map(Some),
+        Err(TooLarge) => Err(vm.range_error("The regular expression needs too much memory to match")),
+    }
+}
+
+fn record<'a>(vm: Vm, subject: JsString, captures: Captures) -> Result<Captures<'a>> {
     let state = State::get(vm)?.get_mut(vm);
     (state.subject, state.input) = (subject, subject);
-    state.captures.clear();
-    state.captures.push(bounds(&found.range));
-    state.captures.extend(found.captures.iter().map(|group| group.as_ref().map_or(Captures::UNSET, bounds)));
-    Ok(Some(Captures(&state.captures)))
+    state.captures.resize(captures.0.len(), [0; 2]);
+    state.captures.iter_mut().zip(captures.0).for_each(|(kept, &bounds)| *kept = bounds);
+    Ok(Captures(&state.captures))
 }
 
 impl RegExp {

@@ -1,9 +1,9 @@
 //! `match`, `matchAll` and `search`: the methods of regular expressions, and those of strings that call them.
 
 use super::exec::{execute, find, pass_match};
-use super::flags::Flags;
 use super::{RegExp, read_flags, this_object};
 use crate::builtins::string::replace::{delegate, require_global};
+use crate::regex::Flags;
 use crate::{Call, Intrinsic, JsString, NativeIterator, Result, Value, Vm, atom, symbol};
 
 /// `String.prototype.match`; variant 1 is `matchAll`, and 2 is `search`.

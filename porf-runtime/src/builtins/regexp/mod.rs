@@ -1,22 +1,18 @@
-//! `RegExp`, on the `regress` crate: the objects and their constructor.
+//! `RegExp`: the objects and their constructor. The matching is in [`crate::regex`].
 
 pub mod accessors;
 pub mod escape;
 pub mod exec;
-mod flags;
 pub mod matching;
-mod outline;
 mod pattern;
 pub mod replace;
-mod rewrite;
 pub mod split;
 mod state;
-mod subject;
 
-use self::flags::Flags;
 use self::pattern::Pattern;
 use self::state::State;
 use super::string::search::is_regexp;
+use crate::regex::Flags;
 use crate::{Call, Class, Gc, Intrinsic, JsString, Object, Prototype, Result, Value, Vm, atom, attribute};
 
 /// An object of `Class::RegExp`. Its one field is its pattern, and its first property is `lastIndex`.

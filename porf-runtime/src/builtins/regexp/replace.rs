@@ -1,10 +1,9 @@
 //! `RegExp.prototype[Symbol.replace]`.
 
 use super::exec::{execute, named_groups, pass_match};
-use super::flags::Flags;
-use super::state::Captures;
 use super::{RegExp, read_flags, this_object};
 use crate::builtins::string::replace::Replacement;
+use crate::regex::{Captures, Flags};
 use crate::{Call, JsString, List, Object, Result, StringBuilder, Value, Vm, atom};
 
 pub fn replace(vm: Vm, call: &Call) -> Result {
@@ -20,7 +19,7 @@ pub fn replace(vm: Vm, call: &Call) -> Result {
 /// As in the protocol, every match is found before any replacement is worked out.
 fn replace_directly(vm: Vm, regexp: RegExp, subject: JsString, replacement: Replacement) -> Result<JsString> {
     let (pattern, is_text) = (regexp.pattern(vm), matches!(replacement, Replacement::Text(_)));
-    let groups = if is_text { 1 } else { pattern.get(vm).group_count() };
+    let groups = if is_text { 1 } else { pattern.regex(vm)?.group_count };
     let matches = regexp.run_all(vm, subject, groups)?;
     match (&*matches, replacement) {
         ([], _) => return Ok(subject),

@@ -3,9 +3,9 @@
 use core::ops::Range;
 
 use super::exec::{execute, find};
-use super::flags::Flags;
 use super::{RegExp, read_flags, this_object};
 use crate::builtins::string::split::to_limit;
+use crate::regex::Flags;
 use crate::{Call, DenseArray, Intrinsic, JsString, Object, Result, Value, Vm, atom};
 
 pub fn split(vm: Vm, call: &Call) -> Result {

@@ -1,51 +1,23 @@
 //! What an instance keeps about regular expressions: compiled patterns, shapes, and the last match.
 
 use alloc::vec::Vec;
-use core::ops::Range;
 
-use super::flags::Flags;
 use super::pattern::Pattern;
-use super::subject::Recent;
 use crate::object::Shape;
+use crate::regex::Flags;
 use crate::table::{AddressTable, mix};
-use crate::{Gc, JsString, Payload, Result, Root, Tracer, Value, Values, Vm};
+use crate::{Gc, JsString, Payload, Result, Root, Tracer, Values, Vm};
 
 /// Patterns that are made at run time are forgotten when their sources add up to more code units than this.
 const MAX_CACHED: usize = 1 << 16;
 /// What a pattern counts for besides its source.
 const OVERHEAD: usize = 64;
 
-/// Where a match and each of its groups start and end.
-#[derive(Clone, Copy)]
-pub(super) struct Captures<'a>(pub &'a [[u32; 2]]);
-
-impl Captures<'_> {
-    /// The group took no part in the match.
-    pub const UNSET: [u32; 2] = [u32::MAX; 2];
-
-    #[inline]
-    pub fn get(self, group: usize) -> Option<Range<usize>> {
-        self.0.get(group).filter(|&&bounds| bounds != Self::UNSET).map(|&[start, end]| start as usize..end as usize)
-    }
-
-    #[inline]
-    pub fn whole(self) -> Range<usize> {
-        self.get(0).unwrap_or(0..0)
-    }
-
-    /// `undefined` if the group took no part.
-    #[inline]
-    pub fn text(self, vm: Vm, subject: JsString, group: usize) -> Result {
-        self.get(group).map_or(Ok(Value::UNDEFINED), |range| Ok(vm.substring(subject, range.start, range.end)?.into()))
-    }
-}
-
 pub(super) struct State {
     table: AddressTable,
     /// What is in the table, and whether it is a literal.
     patterns: Vec<(Gc<Pattern>, bool)>,
     cached: usize,
-    pub recent: Recent,
     /// Those of a new regular expression, and of what `exec` gives.
     pub regexp_shape: Option<Shape>,
     pub result_shape: Option<Shape>,
@@ -58,7 +30,6 @@ pub(super) struct State {
 impl Payload for State {
     fn trace(&self, tracer: &mut Tracer) {
         self.patterns.iter().for_each(|&(pattern, _)| tracer.value(pattern));
-        self.recent.trace(tracer);
         [self.regexp_shape, self.result_shape].into_iter().flatten().for_each(|shape| tracer.cell(shape.address()));
         tracer.values(&[self.subject.into(), self.input.into()]);
     }
@@ -80,7 +51,6 @@ impl State {
             table: AddressTable::default(),
             patterns: Vec::new(),
             cached: 0,
-            recent: Recent::default(),
             regexp_shape: None,
             result_shape: None,
             subject: JsString::EMPTY,

@@ -4,7 +4,7 @@ use crate::View;
 
 /// Bits, in the order of [`Flags::LETTERS`].
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Flags(pub u8);
+pub struct Flags(pub u8);
 
 impl Flags {
     pub const LETTERS: &[u8; 8] = b"dgimsuvy";
@@ -17,7 +17,7 @@ impl Flags {
     pub const UNICODE_SETS: u8 = 64;
     pub const STICKY: u8 = 128;
 
-    fn bit(letter: u16) -> Option<u8> {
+    pub(super) fn bit(letter: u16) -> Option<u8> {
         Self::LETTERS.iter().position(|&known| u16::from(known) == letter).map(|position| 1 << position)
     }
 

@@ -1,0 +1,205 @@
+//! What one atom of a pattern matches, as `regress` tells it.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use super::Flags;
+use super::case::any_case;
+use crate::View;
+
+/// What `\W` stands for with both `i` and a Unicode flag. Within a class, `regress` would add `s` and `k` to it.
+const FOLDED_NON_WORD: &str = "\\x00-\\x2f\\x3a-\\x40\\x5b-\\x5e\\x60\\x7b-\u{17e}\u{180}-\u{2129}\u{212b}-\u{10ffff}";
+
+/// `regress` forgets an empty alternative of `\q{}`, so it is given these noncharacters in its place.
+const EMPTY_STRING: [u16; 3] = [0xfdef, 0xfffe, 0xfdd0];
+
+/// An atom that `regress` has compiled, with some text around it.
+pub(super) struct Probe(regress::Regex);
+
+impl Probe {
+    pub fn new(before: &str, atom: &[u16], after: &str, flags: Flags) -> Option<Self> {
+        let mut characters: Vec<u32> = before.bytes().map(u32::from).collect();
+        let (mut at, mut escaped, mut string_start) = (0, false, None);
+        let folds_class = flags.has(Flags::IGNORE_CASE) && atom.first() == Some(&b'['.into());
+        let (open, close) = if flags.has(Flags::UNICODE_SETS) { ("[", "]") } else { ("", "") };
+        while let Some((code_point, width)) = View::Wide(atom).code_point(at) {
+            match (u8::try_from(code_point), escaped, string_start) {
+                (Ok(b'q'), true, _) if flags.has(Flags::UNICODE_SETS) => string_start = Some(at + 2),
+                (Ok(end @ (b'|' | b'}')), false, Some(start)) => {
+                    characters.extend(EMPTY_STRING.map(u32::from).into_iter().filter(|_| at == start));
+                    // A brace may only end a `\u{}`, so the strings are not taken to end here.
+                    string_start = Some(if end == b'|' { at + 1 } else { start });
+                }
+                _ => {}
+            }
+            if folds_class && escaped && code_point == b'W'.into() {
+                characters.pop();
+                characters.extend([open, FOLDED_NON_WORD, close].into_iter().flat_map(str::chars).map(u32::from));
+            } else {
+                characters.push(if flags.is_unicode() { code_point } else { atom[at].into() });
+            }
+            escaped = !escaped && code_point == b'\\'.into();
+            at += if flags.is_unicode() { width } else { 1 };
+        }
+        characters.extend(after.bytes().map(u32::from));
+        let flags = Flags(flags.0 & !Flags::MULTILINE);
+        regress::Regex::from_unicode(characters.iter().copied(), flags).ok().map(Self)
+    }
+
+    pub fn find(&self, text: &[u16], start: usize) -> Option<regress::Range> {
+        self.0.find_from_utf16(text, start).next().map(|found| found.range)
+    }
+
+    /// Calls `found` with the offset from `first` of each of `count` code points that the repeated atom matches. They
+    /// are all as wide as each other, and no surrogates among them pair up.
+    fn for_each_member(&self, first: u32, count: u32, found: &mut dyn FnMut(usize)) {
+        let mut text = Vec::with_capacity(2 * count as usize);
+        (first..first + count).for_each(|code_point| push_code_point(&mut text, code_point));
+        let (width, mut start) = (text.len() / count as usize, 0);
+        while let Some(run) = self.find(&text, start) {
+            (run.start / width..run.end / width).for_each(&mut *found);
+            start = run.end;
+        }
+    }
+}
+
+/// It may be a lone surrogate.
+pub(super) fn push_code_point(text: &mut Vec<u16>, code_point: u32) {
+    match char::from_u32(code_point) {
+        Some(character) => text.extend_from_slice(character.encode_utf16(&mut [0; 2])),
+        None => text.push(code_point as u16),
+    }
+}
+
+/// A class that may hold strings.
+pub(super) struct Strings {
+    /// It matches the longest member at the start of a text, or at its end in a lookbehind.
+    pub longest: Probe,
+    /// No member has more code units.
+    pub reach: usize,
+    pub has_empty: bool,
+}
+
+impl Strings {
+    pub fn new(source: &[u16], flags: Flags, behind: bool) -> Option<Self> {
+        /// No member of a property of strings has more code units.
+        const LONGEST_EMOJI: usize = 32;
+        let longest = if behind { Probe::new("", source, "$", flags) } else { Probe::new("^", source, "", flags) }?;
+        let has_empty = longest.find(&EMPTY_STRING, 0) == Some(0..EMPTY_STRING.len());
+        Some(Self { longest, reach: source.len().max(LONGEST_EMOJI), has_empty })
+    }
+}
+
+/// 256 code points that differ only in their low byte.
+type Page = [u32; 8];
+
+enum Source {
+    Atom(Probe),
+    /// The characters of which any case is in another set, or else is not.
+    AnyCase(Box<Set>, bool),
+}
+
+/// What a set holds beyond Latin-1.
+enum Wide {
+    All(bool),
+    One(u32),
+    /// Each page is filled when it is first needed.
+    Paged(Source, Vec<Option<Page>>),
+}
+
+pub(super) struct Set {
+    pub narrow: [bool; 256],
+    wide: Wide,
+}
+
+impl Set {
+    pub fn literal(code_point: u32) -> Self {
+        let mut set = Self { narrow: [false; 256], wide: Wide::All(false) };
+        match set.narrow.get_mut(code_point as usize) {
+            Some(member) => *member = true,
+            None => set.wide = Wide::One(code_point),
+        }
+        set
+    }
+
+    /// `source` is an atom that matches exactly one character.
+    pub fn from_source(source: &[u16], flags: Flags) -> Option<Self> {
+        if flags.has(Flags::IGNORE_CASE) && !flags.is_unicode() {
+            // `regress` would fold the case as if there were a Unicode flag.
+            let (set, negated) = (Self::from_source(source, Flags(flags.0 & !Flags::IGNORE_CASE))?, [b'[', b'^']);
+            return Some(set.ignoring_case(!source.starts_with(&negated.map(u16::from))));
+        }
+        let (probe, mut members) = (Probe::new("", source, "+", flags)?, [false; 257]);
+        probe.for_each_member(0, 257, &mut |offset| members[offset] = true);
+        let [narrow @ .., first_wide] = members;
+        let names_wide = |pair: &[u16]| pair[0] == b'\\'.into() && b"sSpPu".map(u16::from).contains(&pair[1]);
+        let varies = flags.has(Flags::IGNORE_CASE)
+            || source.iter().any(|&unit| unit > 255)
+            || source.windows(2).any(names_wide)
+            || (source == [b'.'.into()] && !flags.has(Flags::DOT_ALL));
+        Some(Self {
+            narrow,
+            wide: if varies { Wide::Paged(Source::Atom(probe), Vec::new()) } else { Wide::All(first_wide) },
+        })
+    }
+
+    /// The set under `i` without a Unicode flag. A character is `present` in it if any case of it is so in this one.
+    pub fn ignoring_case(mut self, present: bool) -> Self {
+        let mut narrow = self.narrow;
+        for (upper, lower) in (0x41..=0x5a).chain(0xc0..=0xd6).chain(0xd8..=0xde).map(|upper| (upper, upper + 0x20)) {
+            let either = (narrow[upper] == present || narrow[lower] == present) == present;
+            (narrow[upper], narrow[lower]) = (either, either);
+        }
+        // Only these have cases beyond Latin-1.
+        let crossing = ['µ' as usize, 'ÿ' as usize];
+        if matches!(self.wide, Wide::All(member) if crossing.iter().all(|&unit| narrow[unit] == member)) {
+            return Self { narrow, ..self };
+        }
+        crossing.into_iter().for_each(|unit| narrow[unit] = self.has_any_case(unit as u32, present));
+        Self { narrow, wide: Wide::Paged(Source::AnyCase(Box::new(self), present), Vec::new()) }
+    }
+
+    fn has_any_case(&mut self, unit: u32, present: bool) -> bool {
+        any_case(unit, |other| self.contains(other) == present) == present
+    }
+
+    pub fn may_be_wide(&self) -> bool {
+        !matches!(self.wide, Wide::All(false))
+    }
+
+    #[inline(always)]
+    pub fn contains(&mut self, code_point: u32) -> bool {
+        match self.narrow.get(code_point as usize) {
+            Some(&member) => member,
+            None => self.contains_wide(code_point),
+        }
+    }
+
+    fn contains_wide(&mut self, code_point: u32) -> bool {
+        let (source, pages) = match &mut self.wide {
+            Wide::All(member) => return *member,
+            Wide::One(member) => return *member == code_point,
+            Wide::Paged(source, pages) => (source, pages),
+        };
+        let (number, offset) = (code_point as usize / 256, code_point as usize % 256);
+        if pages.len() <= number {
+            pages.resize(number + 1, None);
+        }
+        pages[number].get_or_insert_with(|| source.page(code_point & !255))[offset / 32] >> (offset % 32) & 1 != 0
+    }
+}
+
+impl Source {
+    #[cold]
+    fn page(&mut self, first: u32) -> Page {
+        let mut page = Page::default();
+        let mut add = |offset: usize| page[offset / 32] |= 1 << (offset % 32);
+        match self {
+            Self::Atom(probe) => probe.for_each_member(first, 256, &mut add),
+            Self::AnyCase(set, present) => {
+                (0..256).filter(|&offset| set.has_any_case(first + offset as u32, *present)).for_each(add);
+            }
+        }
+        page
+    }
+}
