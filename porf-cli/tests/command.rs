@@ -88,6 +88,31 @@ fn an_edit_to_an_import_is_seen() {
 }
 
 #[test]
+fn a_define_replaces_only_the_global() {
+    let project = Project::new("define");
+    project.write("main.js", "console.log({ SIZE }, process.env.NODE_ENV, ((SIZE) => SIZE)(1));");
+    let defines = ["--define", "SIZE=-2", "--define", "process.env.NODE_ENV='test'"];
+    assert_eq!(succeeds(project.porf(&["run", "main.js"]).args(defines)), "{ SIZE: -2 } test 1\n");
+    fails(&mut project.porf(&["run", "main.js", "--define", "SIZE=big"]), 1, "cannot define `SIZE` as `big`");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_linked_package_finds_its_own_dependencies() {
+    let project = Project::new("linked");
+    project.write("app/main.js", "import name from 'outer'; console.log(name);");
+    project.write("store/node_modules/outer/package.json", "\u{feff}{ \"main\": \"start.js\" }\r\n");
+    project.write("store/node_modules/outer/start.js", "module.exports = require('inner');");
+    project.write("store/node_modules/inner/index.js", "module.exports = 'inner';");
+    fs::create_dir(project.0.join("app/node_modules")).unwrap();
+    std::os::unix::fs::symlink("../../store/node_modules/outer", project.0.join("app/node_modules/outer")).unwrap();
+    assert_eq!(succeeds(&mut project.porf(&["run", "app/main.js"])), "inner\n");
+
+    project.write("store/node_modules/outer/package.json", "{ main }");
+    fails(&mut project.porf(&["run", "app/main.js"]), 1, "outer/package.json` is not valid");
+}
+
+#[test]
 fn a_failed_build_leaves_the_output_as_it_was() {
     let project = Project::new("failed");
     project.write("broken.js", "let x = ;");

@@ -17,3 +17,4 @@ for (const load of [() => require("not-installed"), () => require("./commonjs/th
 }
 const name = counter.sloppy ? "ping.cjs" : "pong.js";
 console.log(require("./commonjs/" + name).after, require("dual").kind);
+console.log(require("./commonjs/replaced.mjs"), require("./commonjs/parent.cjs"), !module.parent);

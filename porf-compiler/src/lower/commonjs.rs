@@ -68,6 +68,10 @@ impl<'a> Lowerer<'a> {
         let require = self.require_function(module, file);
         if file.is_entry {
             self.set_named(require, "main", object);
+        } else {
+            // A file with no parent takes itself for the main program.
+            let parent = self.code.emit(Op::NewObject([].into()), &[]);
+            self.set_named(object, "parent", parent);
         }
         let wrapper = self.closure(&Callable::function(&file.wrapper), Naming::None, false);
         self.invoke(wrapper, exports, &[exports, require, object, path, folder]);
@@ -125,6 +129,9 @@ impl<'a> Lowerer<'a> {
             return self.throw_error(Intrinsic::Error, &message);
         }
         self.call_hidden(module, Name::Evaluate);
+        if let Some(&(_, binding)) = module.required_members.iter().find(|(name, _)| name == "module.exports") {
+            return self.load_checked(binding);
+        }
         let is_json = matches!(module.contents, Contents::Json(_));
         self.load_hidden(module.scope, if is_json { Name::DefaultExport } else { Name::Required })
     }

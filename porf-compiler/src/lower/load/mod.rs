@@ -174,6 +174,7 @@ struct Loading<'a> {
     unread: VecDeque<ModuleId>,
     /// How many more bytes of text inside evaluated text may be compiled.
     nested_budget: usize,
+    generators: sites::Generators,
     errors: Vec<Diagnostic>,
     warnings: Vec<Diagnostic>,
     /// Those about calls, which count only if the call is kept.
@@ -195,6 +196,7 @@ pub(super) fn load(
         sites: VecDeque::new(),
         unread: VecDeque::new(),
         nested_budget: sites::NESTED_BUDGET,
+        generators: sites::Generators::default(),
         errors: Vec::new(),
         warnings: Vec::new(),
         site_warnings: Vec::new(),
@@ -220,6 +222,7 @@ pub(super) fn load(
             break;
         }
     }
+    loading.refuse_probes();
     loading.link();
     if options.exports && loading.errors.is_empty() {
         loading.find_host_exports();

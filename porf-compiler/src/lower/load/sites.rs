@@ -1,16 +1,31 @@
 //! Compiles the texts that calls of `eval` and `Function` may be given, and loads what `import()` may ask for.
 
 use porf_abi::functions::language::code;
+use rustc_hash::FxHashSet;
 use swc_ecma_ast::Program;
 
 use super::{Code, Loading, Origin, Parsed};
 use crate::diagnostic::Diagnostic;
 use crate::scope::{Site, SiteKind};
+use crate::source::Span;
 use crate::syntax::{self, DynamicFunction, EvalContext, Goal};
 
 /// Text can evaluate itself, so both the depth and the amount of text inside text are limited.
 const MAX_NESTING: usize = 8;
 pub(super) const NESTED_BUDGET: usize = 1 << 18;
+
+/// The installed packages that give `Function` unknown text, and the calls by which packages ask whether they may.
+#[derive(Default)]
+pub(super) struct Generators {
+    packages: FxHashSet<String>,
+    /// Each is a `new Function("")`.
+    probes: Vec<(String, Span)>,
+}
+
+fn package_of(file: &str) -> Option<String> {
+    let inside = file.rsplit_once("node_modules/")?.1;
+    Some(inside.split_inclusive('/').take(if inside.starts_with('@') { 2 } else { 1 }).collect())
+}
 
 /// The relative paths of modules that stand in quotes in a text, as in a table that `import()` is given entries of.
 fn quoted_paths(text: &str) -> impl Iterator<Item = &str> {
@@ -40,13 +55,17 @@ impl Loading<'_> {
                 }
             }
         }
-        let is_in_package = origin.file.split('/').any(|folder| folder == "node_modules");
+        if let (SiteKind::Offer(code::FUNCTION), Some(package)) = (site.kind, package_of(&origin.file)) {
+            if !is_complete {
+                self.generators.packages.insert(package);
+            } else if lists == [[""]] {
+                self.generators.probes.push((package, site.span.into()));
+            }
+        }
         for mut arguments in lists {
             let text = arguments.pop().unwrap_or_default();
             let kind = match site.kind {
                 SiteKind::DirectEval => code::EVAL,
-                // So packages ask whether they may generate code, and one that is told yes goes on to do it.
-                SiteKind::Offer(code::FUNCTION) if is_in_package && text.is_empty() && arguments.is_empty() => continue,
                 SiteKind::Offer(kind) => kind,
                 SiteKind::Require => {
                     self.add_require(origin, text, site.span);
@@ -65,6 +84,14 @@ impl Loading<'_> {
             });
             self.queue_sites(&Origin { depth: origin.depth + 1, ..origin.clone() });
             self.units.code.entry(site.span.into()).or_default().push(Code { kind, parameters, text, parsed });
+        }
+    }
+
+    /// Makes the probes of packages that generate code fail, since one that succeeds would lead to code that cannot.
+    pub(super) fn refuse_probes(&mut self) {
+        let Generators { packages, probes } = &self.generators;
+        for (_, span) in probes.iter().filter(|(package, _)| packages.contains(package)) {
+            self.units.code.remove(span);
         }
     }
 
