@@ -1,7 +1,7 @@
 //! Reads what the producer of a module says about it in the `2c.hints` section.
 
 use crate::Error;
-use crate::module::{Module, Source};
+use crate::module::{Intrinsic, Module, Source};
 
 #[derive(Default)]
 pub struct Hints {
@@ -54,6 +54,13 @@ impl Hints {
         }
         if !hints.hosted && hints.address_space.contains(&true) {
             return Err(Error::Hints("`address-space` needs `hosted`".to_owned()));
+        }
+        let asks_address = module
+            .functions
+            .iter()
+            .any(|function| matches!(function.source, Source::Intrinsic(Intrinsic::MemoryAddress)));
+        if !hints.hosted && asks_address {
+            return Err(Error::Hints("`memory_address` needs `hosted`".to_owned()));
         }
         if !hints.hosted && hints.linked_globals {
             return Err(Error::Hints("`linked-globals` needs `hosted`".to_owned()));

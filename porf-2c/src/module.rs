@@ -53,6 +53,7 @@ pub enum Intrinsic {
     Likely,
     Unlikely,
     StackAddress,
+    MemoryAddress,
 }
 
 pub struct Global<'a> {
@@ -205,6 +206,7 @@ fn intrinsic(name: &str, ty: &FuncType) -> Result<Intrinsic, Error> {
         ("likely", [ValType::I32], [ValType::I32]) => Ok(Intrinsic::Likely),
         ("unlikely", [ValType::I32], [ValType::I32]) => Ok(Intrinsic::Unlikely),
         ("stack_address", [], [ValType::I64]) => Ok(Intrinsic::StackAddress),
+        ("memory_address", [], [ValType::I64]) => Ok(Intrinsic::MemoryAddress),
         _ => Err(Error::Hints(format!("the module `2c` has no intrinsic {name:?} of type {ty}"))),
     }
 }

@@ -118,6 +118,7 @@ impl Translator<'_> {
         let value = match intrinsic {
             Intrinsic::Likely => Expr::call(self.uses.helper("LIKELY"), "", &[self.pop()], ValType::I32).signed(),
             Intrinsic::Unlikely => Expr::call(self.uses.helper("UNLIKELY"), "", &[self.pop()], ValType::I32).signed(),
+            Intrinsic::MemoryAddress => Expr::call("(u64)(uintptr_t)", "_memory", &[], ValType::I64),
             Intrinsic::StackAddress => Expr::call(self.uses.helper("stack_address"), "", &[], ValType::I64),
         };
         self.push(value);

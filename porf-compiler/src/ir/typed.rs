@@ -23,9 +23,8 @@ pub enum Rep {
     Object,
     /// The address of a string.
     String,
-    /// An address inside a cell. Nothing keeps the cell alive, so it is not kept across a collection.
-    Address,
-    /// Like `Address`, but into the buffer memory.
+    /// A 64-bit address inside a cell or buffer, which a C compiler can index freely since it never wraps. Nothing
+    /// keeps its owner alive, so it is not kept across a collection.
     Pointer,
     /// No result.
     Unit,

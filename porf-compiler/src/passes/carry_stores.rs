@@ -49,8 +49,8 @@ fn carry(function: &mut Function, shapes: &Shapes, cfg: &Cfg, id: usize) -> Opti
     let mut carrier = Carrier { function, inside, header, preheader, latch, state };
     let (base, (counter, term, offset)) =
         (carrier.function[store].operands[0], carrier.index(carrier.function[store].operands[1])?);
-    let (stepped, None, step @ (..0 | 1..)) = carrier.index(carrier.argument(latch, counter))? else { return None };
-    (stepped == counter && !carrier.inside.contains(&base)).then_some(())?;
+    let (stepped, None, step) = carrier.index(carrier.argument(latch, counter))? else { return None };
+    (stepped == counter && step != 0 && !carrier.inside.contains(&base)).then_some(())?;
     let loads_last = |value: Value| {
         let load = &carrier.function[value];
         matches!(load.typed(), Some(Typed::LoadElement | Typed::LoadTyped(_)))

@@ -30,12 +30,15 @@ pub fn run(function: &mut Function, shapes: &Shapes, sink: bool) {
 
 fn can_be_made_later(instruction: &Instruction) -> bool {
     use Typed::*;
-    match instruction.op {
-        Op::NewClosure(_) => true,
-        Op::Typed(NewObject(_) | NewArray | Original(..) | Intrinsic(_) | FromCodeUnit) => true,
-        Op::Typed(Box { .. } | IntToFloat | BoolToInt | FloatOp(_) | Compare(_) | Not | ScopeOf) => true,
-        _ => false,
-    }
+    let allocates = matches!(
+        instruction.op,
+        Op::NewClosure(_) | Op::Typed(NewObject(_) | NewArray | Original(..) | Intrinsic(_) | FromCodeUnit)
+    );
+    allocates
+        || matches!(
+            instruction.op,
+            Op::Typed(Box { .. } | IntToFloat | BoolToInt | FloatOp(_) | Compare(_) | Not | ScopeOf)
+        )
 }
 
 fn find_needs(function: &Function, shapes: &Shapes, cfg: &Cfg, sink: bool) -> Vec<Need> {

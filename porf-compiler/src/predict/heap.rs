@@ -97,9 +97,7 @@ impl Prediction<'_> {
     }
 
     pub(super) fn store(&mut self, object: Object, key: Option<StringId>, value: Type) {
-        if let Some(key) =
-            key.filter(|&key| !self.cells.get(&Cell::Field(object, key)).is_some_and(|cell| !cell.0.is_none()))
-        {
+        if let Some(key) = key.filter(|&key| self.peek(Cell::Field(object, key)).is_none()) {
             self.keys_of.entry(object).or_default().push(key);
         }
         self.write(key.map_or(Cell::Elements(object), |key| Cell::Field(object, key)), value);

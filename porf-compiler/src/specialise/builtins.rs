@@ -22,7 +22,7 @@ impl Builder<'_, '_, '_> {
             && self.rep(length) != Rep::Bool
             && length.expected.without(ABSENT).is(INT | NEGATIVE_ZERO))
         .then(|| {
-            let length = self.to_int(length);
+            let length = self.as_int(length);
             let length = self.within(length, Range::LENGTH);
             let object = self.check(op, &[length], Rep::Object);
             self.plain(object)
@@ -45,19 +45,19 @@ impl Builder<'_, '_, '_> {
         }
         let result = match (builtin, arguments) {
             (Builtin::Float(op), &[argument]) => {
-                let float = self.to_float(argument);
+                let float = self.as_float(argument);
                 self.float_op(op, &[float])
             }
             (Builtin::Math(RuntimeFn::MathPow, _), &[base, exponent]) => {
                 return Some(self.power(base, exponent, expected));
             }
             (Builtin::Math(function, count), _) if count == arguments.len() => {
-                let floats: Vec<_> = arguments.iter().map(|&argument| self.to_float(argument)).collect();
+                let floats: Vec<_> = arguments.iter().map(|&argument| self.as_float(argument)).collect();
                 self.emit(Typed::Math(function), &floats, Rep::Float)
             }
             (Builtin::Rounding(op), &[argument]) => return Some(self.round(op, argument, expected)),
             (Builtin::Either(IntOp::Abs, _), &[argument]) => {
-                let number = self.to_number(argument);
+                let number = self.as_number(argument);
                 if self.rep(number) == Rep::Int {
                     self.int(IntOp::Abs, &[number.value])
                 } else {
@@ -65,21 +65,21 @@ impl Builder<'_, '_, '_> {
                 }
             }
             (Builtin::Either(int_op, float_op), [_, ..]) if int_op != IntOp::Abs => {
-                let numbers: Vec<_> = arguments.iter().map(|&argument| self.to_number(argument)).collect();
+                let numbers: Vec<_> = arguments.iter().map(|&argument| self.as_number(argument)).collect();
                 return numbers.into_iter().reduce(|left, right| self.extreme(int_op, float_op, left, right));
             }
             (Builtin::Bits(op, count), _) if count == arguments.len() => {
-                let bits: Vec<_> = arguments.iter().map(|&argument| self.to_bits(argument)).collect();
+                let bits: Vec<_> = arguments.iter().map(|&argument| self.as_bits(argument)).collect();
                 self.int(op, &bits)
             }
             (Builtin::CharCodeAt | Builtin::CharAt, [] | [_]) if self.is_string(receiver) => {
                 let string = self.string(receiver);
-                let index = arguments.first().map(|&index| self.to_int(index)).unwrap_or_else(|| self.function.int(0));
+                let index = arguments.first().map(|&index| self.as_int(index)).unwrap_or_else(|| self.function.int(0));
                 let use_unit = if builtin == Builtin::CharAt { Self::character } else { Self::plain };
                 return Some(self.at_character(string, index, None, use_unit));
             }
             (Builtin::FromCharCode, &[argument]) => {
-                let operands = [self.to_bits(argument), self.function.int(Range::CODE_UNIT.high)];
+                let operands = [self.as_bits(argument), self.function.int(Range::CODE_UNIT.high)];
                 let unit = self.int(IntOp::And, &operands);
                 return Some(self.character(unit));
             }
@@ -90,7 +90,7 @@ impl Builder<'_, '_, '_> {
     }
 
     fn round(&mut self, op: FloatOp, argument: Operand, expected: Type) -> Operand {
-        let number = self.to_number(argument);
+        let number = self.as_number(argument);
         if self.rep(number) == Rep::Int {
             return number;
         }
@@ -107,7 +107,7 @@ impl Builder<'_, '_, '_> {
     }
 
     fn extreme(&mut self, int_op: IntOp, float_op: FloatOp, left: Operand, right: Operand) -> Operand {
-        let floats = [self.to_float(left), self.to_float(right)];
+        let floats = [self.as_float(left), self.as_float(right)];
         let float = self.float_op(float_op, &floats);
         if self.rep(left) != Rep::Int || self.rep(right) != Rep::Int {
             return self.plain(float);

@@ -45,7 +45,7 @@ impl Builder<'_, '_, '_> {
     }
 
     fn index(&mut self, key: Operand) -> Option<Value> {
-        (self.numeric(key) != Numeric::No && self.rep(key) != Rep::Bool).then(|| self.to_int(key))
+        (self.numeric(key) != Numeric::No && self.rep(key) != Rep::Bool).then(|| self.as_int(key))
     }
 
     /// Loads from an index that is in bounds. An array may give a hole.
@@ -59,7 +59,7 @@ impl Builder<'_, '_, '_> {
                 }
             }
             _ => {
-                let elements = self.emit(Typed::Elements, &[object], Rep::Address);
+                let elements = self.emit(Typed::Elements, &[object], Rep::Pointer);
                 self.emit(Typed::LoadElement, &[elements, index], Rep::Boxed)
             }
         };
@@ -137,7 +137,7 @@ impl Builder<'_, '_, '_> {
         let length = self.string_length(string);
         let flat = self.check_certain(Typed::Flatten, &[string], Rep::String, true);
         let load = |builder: &mut Self, index| {
-            let data = builder.emit(Typed::StringData, &[flat], Rep::Address);
+            let data = builder.emit(Typed::StringData, &[flat], Rep::Pointer);
             let width = builder.emit(Typed::StringWidth, &[flat], Rep::Bool);
             let unit = builder.emit_int(Typed::CodeUnit, &[data, index, width], Range::CODE_UNIT);
             use_unit(builder, unit)
@@ -187,14 +187,14 @@ impl Builder<'_, '_, '_> {
     }
 
     pub fn store_element(&mut self, array: Value, index: Value, boxed: Value) {
-        let elements = self.emit(Typed::Elements, &[array], Rep::Address);
+        let elements = self.emit(Typed::Elements, &[array], Rep::Pointer);
         self.emit(Typed::StoreElement, &[elements, index, boxed, array], Rep::Unit);
     }
 
     fn store_typed(&mut self, kind: ElementKind, object: Value, index: Value, stored: Operand) {
-        let number = self.to_number(stored);
+        let number = self.as_number(stored);
         let stored = match (kind, self.rep(number)) {
-            (ElementKind::Float32 | ElementKind::Float64, _) => self.to_float(number),
+            (ElementKind::Float32 | ElementKind::Float64, _) => self.as_float(number),
             (ElementKind::Uint8Clamped, Rep::Float) => {
                 self.emit_int(Typed::ClampToByte, &[number.value], Range::new(0, 255))
             }
@@ -203,7 +203,7 @@ impl Builder<'_, '_, '_> {
                 let positive = self.int(IntOp::Max, &[number.value, low]);
                 self.int(IntOp::Min, &[positive, high])
             }
-            _ => self.to_bits(number),
+            _ => self.as_bits(number),
         };
         let length = self.emit_int(Typed::TypedLength { writable: true }, &[object], Range::LENGTH);
         let index = self.check_bounds(index, length);

@@ -181,7 +181,7 @@ impl Builder<'_, '_, '_> {
     fn switch(&mut self, value: Value, cases: &[(i32, BlockId)], default: BlockId) {
         let operand = self.get(value);
         let is_int = self.numeric(operand) == Numeric::Int && !matches!(self.rep(operand), Rep::Bool | Rep::Boxed);
-        let value = if is_int { self.to_int(operand) } else { self.boxed(operand) };
+        let value = if is_int { self.as_int(operand) } else { self.boxed(operand) };
         let from = self.block;
         let mut edge = |target| {
             let start = self.function.add_block();

@@ -131,7 +131,7 @@ impl Builder<'_, '_, '_> {
             ToKey | ToElementKey => {
                 let key = *operands.last()?;
                 match self.rep(key) {
-                    Rep::Boxed if self.numeric(key) <= super::operands::Numeric::Float => Some(self.to_number(key)),
+                    Rep::Boxed if self.numeric(key) <= super::operands::Numeric::Float => Some(self.as_number(key)),
                     Rep::Boxed | Rep::Object => None,
                     _ => Some(key),
                 }

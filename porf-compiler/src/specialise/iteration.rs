@@ -65,7 +65,7 @@ impl Builder<'_, '_, '_> {
         // The step is built together with the test that follows it, so that the element need not be boxed.
         let (done, more) = self.test_of_step(value)?;
         let (shapes, expected) = (self.sequence_shapes(sequence)?, self.expected(value));
-        let index = self.to_int(index);
+        let index = self.as_int(index);
         let length = self.by_shape(sequence, &shapes, |builder, shape, object| {
             let length = builder.length(shape, object);
             builder.plain(length)

@@ -120,7 +120,7 @@ impl Builder<'_, '_, '_> {
     /// Boxes in the form that is quickest to load from a place that holds `held`.
     pub fn boxed_for(&mut self, operand: Operand, held: Type) -> Value {
         if held.without(ABSENT).is(NUMBER) && held.has(FRACTION) && matches!(self.rep(operand), Rep::Int | Rep::Float) {
-            let float = self.to_float(operand);
+            let float = self.as_float(operand);
             let canonical = self.float_op(FloatOp::Canonical, &[float]);
             return self.emit(Typed::Box { prefer_int: false }, &[canonical], Rep::Boxed);
         }
@@ -144,7 +144,7 @@ impl Builder<'_, '_, '_> {
         let value = match (self.rep(operand), rep) {
             (_, Rep::Boxed) => return self.boxed(operand),
             (Rep::Int, Rep::Int) => self.without_negative_zero(operand, Type::NONE).value,
-            (Rep::Int, Rep::Float) => self.to_float(operand),
+            (Rep::Int, Rep::Float) => self.as_float(operand),
             (Rep::Float, Rep::Int) => self.check(Typed::FloatToInt { any_zero: false }, &[operand.value], rep),
             (from, _) if from == rep => operand.value,
             _ => {
@@ -215,7 +215,7 @@ impl Builder<'_, '_, '_> {
     }
 
     /// ToNumber, as an integer or a float.
-    pub fn to_number(&mut self, operand: Operand) -> Operand {
+    pub fn as_number(&mut self, operand: Operand) -> Operand {
         let value = match (self.rep(operand), self.numeric(operand)) {
             (Rep::Bool, _) => self.emit_int(Typed::BoolToInt, &[operand.value], Range::new(0, 1)),
             (Rep::Int | Rep::Float, _) => return operand,
@@ -225,8 +225,8 @@ impl Builder<'_, '_, '_> {
         self.operand(value, if operand.expected.has(NUMBER) { operand.expected.without(ABSENT) } else { Type::NUMBER })
     }
 
-    pub fn to_float(&mut self, operand: Operand) -> Value {
-        let number = self.to_number(operand);
+    pub fn as_float(&mut self, operand: Operand) -> Value {
+        let number = self.as_number(operand);
         match (number.exact, self.function[number.value].typed()) {
             (Some(exact), _) => exact,
             (_, Some(Typed::Int(int))) => self.float(int as f64),
@@ -236,10 +236,10 @@ impl Builder<'_, '_, '_> {
     }
 
     /// Checks that the number is an integer; -0 counts as 0.
-    pub fn to_int(&mut self, operand: Operand) -> Value {
+    pub fn as_int(&mut self, operand: Operand) -> Value {
         let number = match self.numeric(operand) {
             Numeric::Unknown => return self.convert(operand, Rep::Int, Range::SAFE),
-            _ => self.to_number(operand),
+            _ => self.as_number(operand),
         };
         if self.rep(number) == Rep::Int {
             number.value
@@ -249,8 +249,8 @@ impl Builder<'_, '_, '_> {
     }
 
     /// An integer whose low 32 bits are ToInt32 of the operand.
-    pub fn to_bits(&mut self, operand: Operand) -> Value {
-        let number = self.to_number(operand);
+    pub fn as_bits(&mut self, operand: Operand) -> Value {
+        let number = self.as_number(operand);
         if self.rep(number) == Rep::Int {
             number.value
         } else {

@@ -25,11 +25,11 @@ impl Builder<'_, '_, '_> {
             // A counter of unknown type is left to the quick path for integers.
             UnaryOp::Increment | UnaryOp::Decrement if self.numeric(operand) == Numeric::Unknown => return None,
             UnaryOp::Negate if self.numeric(operand) != Numeric::Int => {
-                let float = self.to_float(operand);
+                let float = self.as_float(operand);
                 self.float_op(FloatOp::Negate, &[float])
             }
             _ => {
-                let Some((op, right)) = as_binary(op) else { return Some(self.to_number(operand)) };
+                let Some((op, right)) = as_binary(op) else { return Some(self.as_number(operand)) };
                 let right = self.constant(Constant::number(right as f64));
                 return Some(self.arithmetic(op, operand, right, expected));
             }
@@ -151,11 +151,11 @@ impl Builder<'_, '_, '_> {
     }
 
     fn compare_numbers(&mut self, comparison: Comparison, left: Operand, right: Operand) -> Value {
-        let (left, right) = (self.to_number(left), self.to_number(right));
+        let (left, right) = (self.as_number(left), self.as_number(right));
         if self.rep(left) == Rep::Int && self.rep(right) == Rep::Int {
             return self.compare(comparison, left.value, right.value);
         }
-        let (left, right) = (self.to_float(left), self.to_float(right));
+        let (left, right) = (self.as_float(left), self.as_float(right));
         self.compare(comparison, left, right)
     }
 
@@ -198,13 +198,13 @@ impl Builder<'_, '_, '_> {
             BinaryOp::Remainder => FloatOp::Remainder,
             BinaryOp::Exponentiate => return self.power(left, right, expected),
             _ => {
-                let operands = [self.to_bits(left), self.to_bits(right)];
+                let operands = [self.as_bits(left), self.as_bits(right)];
                 let result = self.int(int_op(op).expect("a bitwise operator"), &operands);
                 return self.plain(result);
             }
         };
-        let (left, right) = (self.to_number(left), self.to_number(right));
-        let floats = [self.to_float(left), self.to_float(right)];
+        let (left, right) = (self.as_number(left), self.as_number(right));
+        let floats = [self.as_float(left), self.as_float(right)];
         let float = self.float_op(float_op, &floats);
         if op == BinaryOp::Divide && expected.is(INT) {
             return self.whole_quotient(left, right);
@@ -213,7 +213,7 @@ impl Builder<'_, '_, '_> {
         let result = if left.expected.has(WIDE) || right.expected.has(WIDE) {
             self.check(Typed::FloatToInt { any_zero: true }, &[float], Rep::Int)
         } else {
-            let ints = [self.to_int(left), self.to_int(right)];
+            let ints = [self.as_int(left), self.as_int(right)];
             self.int(op, &ints)
         };
         let [signed_left, signed_right] =
@@ -251,8 +251,8 @@ impl Builder<'_, '_, '_> {
     }
 
     pub fn power(&mut self, base: Operand, exponent: Operand, expected: Type) -> Operand {
-        let (base, exponent) = (self.to_number(base), self.to_number(exponent));
-        let floats = [self.to_float(base), self.to_float(exponent)];
+        let (base, exponent) = (self.as_number(base), self.as_number(exponent));
+        let floats = [self.as_float(base), self.as_float(exponent)];
         let result = match self.function[exponent.value].typed() {
             Some(Typed::Int(2)) => self.float_op(FloatOp::Multiply, &[floats[0], floats[0]]),
             _ => self.emit(Typed::Math(RuntimeFn::MathPow), &floats, Rep::Float),

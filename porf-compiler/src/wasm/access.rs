@@ -4,9 +4,10 @@ use porf_abi::functions::RuntimeFn;
 use porf_abi::layout::{ElementKind, array, cache, cell, object, shape, string, typed_array, values};
 use porf_abi::memory;
 use wasm_encoder::Instruction::*;
+use wasm_encoder::MemArg;
 use wasm_encoder::ValType::{I32, I64};
 
-use super::code::{BUFFERS, Code, Label, Local, memory_argument};
+use super::code::{BUFFERS, Callee, Code, HEAP, Label, Local, memory_argument};
 use super::data::Data;
 use super::emitter::Emitter;
 use super::helpers::Helper;
@@ -19,6 +20,17 @@ const MAX_GAP: i64 = 1024;
 impl Code {
     fn load_length(&mut self, offset: u32) -> &mut Self {
         self.load32(offset).op(I64ExtendI32U)
+    }
+
+    /// Loads an address in the heap, as a pointer.
+    fn load_pointer(&mut self, offset: u32) -> &mut Self {
+        self.load32(offset).op(I64ExtendI32U).call(Callee::MemoryAddress).op(I64Add)
+    }
+
+    /// Takes a pointer and an index, and leaves the address of that item.
+    fn index(&mut self, size: u32) -> MemArg {
+        self.i64(size.into()).op(I64Mul).op(I64Add);
+        memory_argument(BUFFERS, 0, size)
     }
 
     /// Calls a function that allocates, and leaves the address of what it made.
@@ -58,7 +70,7 @@ impl Emitter<'_, '_> {
             }
             Typed::LoadField { slot, .. } => {
                 self.push(operands[0]);
-                self.load_boxed(value, object::SLOTS + 8 * slot);
+                self.load_boxed(value, memory_argument(HEAP, object::SLOTS + 8 * slot, 8));
             }
             Typed::StoreField { slot, .. } => self.store_field(operands, slot),
             Typed::AddField(shape) => {
@@ -85,14 +97,14 @@ impl Emitter<'_, '_> {
                 _ = self.push(operands[0]).op(I32WrapI64).make(RuntimeFn::NewArrayOfLength, fail)
             }
             Typed::ArrayLength => _ = self.push(operands[0]).load_length(array::LENGTH),
-            Typed::Elements => _ = self.push(operands[0]).load32(object::ELEMENTS),
+            Typed::Elements => _ = self.push(operands[0]).load_pointer(object::ELEMENTS),
             Typed::LoadElement => {
-                self.element_address(operands);
-                self.load_boxed(value, 0);
+                let at = self.push_all(operands).index(8);
+                self.load_boxed(value, at);
             }
             Typed::StoreElement => {
-                self.element_address(operands);
-                self.push(operands[2]).store64(0);
+                let at = self.push_all(&operands[..2]).index(8);
+                self.push(operands[2]).op(I64Store(at));
                 self.barrier(operands[3], operands[2]);
             }
             Typed::Extend => self.extend(operands, fail),
@@ -115,29 +127,17 @@ impl Emitter<'_, '_> {
                 self.c.get(text).load32(string::DATA).op(I32Eqz).when_rarely();
                 self.c.get(text).runtime(RuntimeFn::Flatten).op(I32Eqz).br_rarely(fail).end().get(text);
             }
-            Typed::StringData => _ = self.push(operands[0]).load32(string::DATA),
+            Typed::StringData => _ = self.push(operands[0]).load_pointer(string::DATA),
             Typed::StringWidth => {
                 _ = self.push(operands[0]).load16(cell::FLAGS).i32(string::TWO_BYTE.into()).op(I32And)
             }
             Typed::CodeUnit => {
-                let unit = self.c.local(I32);
+                let unit = self.c.local(I64);
                 self.push(operands[2]).when_rarely();
-                self.push_all(&operands[..2])
-                    .op(I32WrapI64)
-                    .i32(2)
-                    .op(I32Mul)
-                    .op(I32Add)
-                    .load16(0)
-                    .set(unit)
-                    .otherwise();
-                self.push_all(&operands[..2])
-                    .op(I32WrapI64)
-                    .op(I32Add)
-                    .load8(0)
-                    .set(unit)
-                    .end()
-                    .get(unit)
-                    .op(I64ExtendI32U);
+                let wide = self.push_all(&operands[..2]).index(2);
+                self.c.op(I64Load16U(wide)).set(unit).otherwise();
+                let narrow = self.push_all(&operands[..2]).index(1);
+                self.c.op(I64Load8U(narrow)).set(unit).end().get(unit);
             }
             Typed::FromCodeUnit => {
                 let unit = self.push(operands[0]).op(I32WrapI64).keep(I32);
@@ -205,10 +205,6 @@ impl Emitter<'_, '_> {
         self.c.get(array);
     }
 
-    fn element_address(&mut self, operands: &[Value]) -> &mut Code {
-        self.push_all(&operands[..2]).op(I32WrapI64).i32(8).op(I32Mul).op(I32Add)
-    }
-
     fn extend(&mut self, operands: &[Value], fail: Label) {
         let (array, index) = (self.held(operands[0]), self.held(operands[1]));
         let c = &mut self.c;
@@ -231,8 +227,7 @@ impl Emitter<'_, '_> {
     /// Loads an element, or stores the third operand if there is one.
     fn typed_element(&mut self, kind: ElementKind, operands: &[Value]) {
         use ElementKind::*;
-        let at = memory_argument(BUFFERS, 0, kind.size());
-        self.push_all(&operands[..2]).i64(kind.size().into()).op(I64Mul).op(I64Add);
+        let at = self.push_all(&operands[..2]).index(kind.size());
         let (load, store) = match kind {
             Uint8Clamped | Uint8 => (I64Load8U(at), I64Store8(at)),
             Int8 => (I64Load8S(at), I64Store8(at)),

@@ -8,7 +8,7 @@ use crate::ir::{FunctionId, VariantId};
 
 /// The memory of the instance's cells.
 pub const HEAP: u32 = 0;
-/// The 64-bit memory that holds the contents of buffers.
+/// The 64-bit memory that holds the contents of buffers, and within which the heap lies.
 pub const BUFFERS: u32 = 1;
 /// The index of the type that [`porf_abi::call`] describes.
 pub const JS_FUNCTION_TYPE: u32 = 0;
@@ -19,6 +19,7 @@ pub enum Callee {
     Runtime(RuntimeFn),
     Unlikely,
     StackAddress,
+    MemoryAddress,
     Variant(VariantId),
     /// A variant that has no effects, with every failure reported instead of handled.
     Pure(VariantId),
@@ -162,7 +163,7 @@ impl Code {
         load16 = I32Load16U, 2;
         load32 = I32Load, 4;
         load64 = I64Load, 8;
-        load_float = F64Load, 8;
+
         store32 = I32Store, 4;
         store64 = I64Store, 8;
     }

@@ -8,7 +8,7 @@ use porf_abi::layout::function_info::{ASYNC, GENERATOR};
 use porf_abi::{memory, value};
 use rustc_hash::FxHashMap;
 use wasm_encoder::Instruction::*;
-use wasm_encoder::ValType;
+use wasm_encoder::{MemArg, ValType};
 
 use super::Unit;
 use super::code::{Callee, Code, Label, Local};
@@ -166,11 +166,11 @@ impl<'a, 'p> Emitter<'a, 'p> {
     }
 
     /// Loads a boxed value, in the kind of register that it is wanted in.
-    pub fn load_boxed(&mut self, value: Value, offset: u32) {
+    pub fn load_boxed(&mut self, value: Value, at: MemArg) {
         if self.floats[value.index()] {
-            self.c.load_float(offset).op(I64ReinterpretF64)
+            self.c.op(F64Load(at)).op(I64ReinterpretF64)
         } else {
-            self.c.load64(offset)
+            self.c.op(I64Load(at))
         };
     }
 

@@ -168,7 +168,7 @@ impl<'p> Unit<'p> {
             }
         };
         let (name, code) = match callee {
-            Callee::Runtime(_) | Callee::Unlikely | Callee::StackAddress => return None,
+            Callee::Runtime(_) | Callee::Unlikely | Callee::StackAddress | Callee::MemoryAddress => return None,
             Callee::Variant(id) => (variant_name(id), emitter::variant(self, data, id, false)),
             Callee::Pure(id) => (variant_name(id) + "_pure", emitter::variant(self, data, id, true)),
             Callee::Dispatch(function) => (name(function) + "_dispatch", entry_points::dispatch(self, data, function)),

@@ -26,7 +26,7 @@ pub fn value_type(rep: Rep) -> ValType {
     match rep {
         Rep::Boxed | Rep::Int | Rep::Pointer => ValType::I64,
         Rep::Float => ValType::F64,
-        Rep::Bool | Rep::Object | Rep::String | Rep::Address | Rep::Unit => ValType::I32,
+        Rep::Bool | Rep::Object | Rep::String | Rep::Unit => ValType::I32,
     }
 }
 
@@ -100,7 +100,7 @@ impl Code {
             Rep::Bool => self.with_tag(value::BOOLEAN),
             Rep::Object => self.with_tag(value::OBJECT),
             Rep::String => self.with_tag(value::STRING),
-            Rep::Boxed | Rep::Address | Rep::Pointer | Rep::Unit => self,
+            Rep::Boxed | Rep::Pointer | Rep::Unit => self,
         }
     }
 
@@ -129,7 +129,7 @@ impl Code {
             Rep::Bool => value::BOOLEAN,
             Rep::Object => value::OBJECT,
             Rep::String => value::STRING,
-            Rep::Boxed | Rep::Address | Rep::Pointer | Rep::Unit => {
+            Rep::Boxed | Rep::Pointer | Rep::Unit => {
                 self.get(from).set(into);
                 return;
             }
