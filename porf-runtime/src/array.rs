@@ -108,7 +108,9 @@ impl Vm {
     /// CreateArrayFromList. The values may include holes.
     pub fn array_from(self, values: &[Value]) -> Result<Object> {
         let array = self.new_array(values.len())?;
-        array.extend(self, values).map(|()| array.0)
+        self.store(array.0.address() + array::LENGTH, values.len() as u32);
+        array.items_mut(self).copy_from_slice(values);
+        Ok(array.0)
     }
 
     /// ArrayCreate.

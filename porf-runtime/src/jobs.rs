@@ -37,6 +37,17 @@ impl Vm {
         self.state().jobs.wake();
     }
 
+    /// Throws unless the queue has room for a job. Call it first for one that holds no new cell, which nothing else limits.
+    pub fn reserve_job(self) -> Result<()> {
+        const MAX_JOBS: usize = 1 << 25;
+        let queue = &self.state().jobs.queue;
+        match queue.len() {
+            MAX_JOBS.. => Err(self.out_of_memory()),
+            full if full == queue.capacity() => self.check_room(2 * full * size_of::<(JobFn, [Value; 3])>()),
+            _ => Ok(()),
+        }
+    }
+
     /// Runs `task` once, when the queue is next empty: the time to report rejections, or to let kept objects go.
     pub fn when_idle(self, task: IdleFn) {
         self.state().jobs.when_idle.push_back(task);

@@ -126,8 +126,9 @@ impl Vm {
 
     pub(super) fn sweep_payloads(self, major: bool) {
         let mut payloads = core::mem::take(&mut self.heap().payloads);
-        let mut kept = if major { 0 } else { self.heap().old_payloads };
-        for index in kept..payloads.len() {
+        let first = if major { 0 } else { self.heap().old_payloads };
+        let mut kept = first;
+        for index in first..payloads.len() {
             let cell = payloads[index];
             if self.is_marked(cell) {
                 payloads[kept] = cell;
