@@ -50,7 +50,9 @@ impl<'a> Lowerer<'a> {
         for &id in &self.analysis[self.scope].bindings {
             let description = match (&self.analysis[id].name, self.analysis[id].kind) {
                 (Name::Private(name), BindingKind::PrivateField) => format!("#{name}"),
-                (Name::Brand { .. }, _) => format!("methods of {}", class_name.map_or("its class", |name| &name.sym)),
+                (Name::Brand { .. }, _) => {
+                    format!("(a method of {})", class_name.map_or("its class", |name| &name.sym))
+                }
                 _ => continue,
             };
             let description = self.text(&description);
