@@ -16,6 +16,8 @@ const INDEX: u8 = 16;
 const WHOLE: u8 = 32;
 /// The value is a product that becomes one of its own factors.
 const COMPOUNDS: u8 = 64;
+/// The value is stored as an element.
+const STORED: u8 = 128;
 
 pub struct Facts {
     pub cfg: Cfg,
@@ -70,6 +72,9 @@ impl Facts {
                     _ => &[],
                 };
                 indices.iter().for_each(|index| uses[index.index()] |= INDEX);
+                if let Op::SetElement { .. } = function[value].op {
+                    uses[operands[2].index()] |= STORED;
+                }
             }
         }
         mark_recurrences(function, &cfg, &mut uses);
@@ -94,6 +99,10 @@ impl Facts {
     /// Whether a quotient is used as if it were an integer.
     pub fn is_whole(&self, value: Value) -> bool {
         self.uses[value.index()] & (INDEX | WHOLE) != 0
+    }
+
+    pub fn is_stored(&self, value: Value) -> bool {
+        self.uses[value.index()] & STORED != 0
     }
 
     pub fn compounds(&self, value: Value) -> bool {

@@ -35,8 +35,10 @@ pub enum Cell {
     Escaped(Object),
     /// Flag: objects of this kind do not all keep the shape that they are made with, or a built-in is patched.
     Irregular(Object),
-    /// Flag: the array gets its length from something other than stores past its end.
+    /// Flag: the array is made with its length.
     Sized(Object),
+    /// Flag: the array grows by `push` or the like.
+    Pushed(Object),
     /// Flag: some object has a getter or setter of this name.
     Accessor(StringId),
 }

@@ -28,7 +28,7 @@ impl Prediction<'_> {
             self.set_element(receiver, INDEX, value);
         }
         for array in self.each(receiver) {
-            self.raise(Cell::Sized(array));
+            self.raise(Cell::Pushed(array));
         }
     }
 

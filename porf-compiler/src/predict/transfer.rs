@@ -133,6 +133,13 @@ impl<'p> Prediction<'p> {
             {
                 Type::NUMBER
             }
+            // So does a table whose entries are sums of its entries.
+            Op::Binary(BinaryOp::Add)
+                if facts.is_stored(value)
+                    && types.iter().all(|term| term.is(INT) && term.range.high >= UNBOUNDED.high) =>
+            {
+                arithmetic::binary(BinaryOp::Add, first, types[1], false).with(WIDE)
+            }
             Op::Binary(BinaryOp::Divide)
                 if facts.is_whole(value) && types.iter().all(|operand| operand.without(ABSENT).is(INT)) =>
             {

@@ -162,9 +162,7 @@ impl Builder<'_, '_, '_> {
             shape == KnownShape::Array || is_number && matches!(shape, KnownShape::TypedArray(_))
         })?;
         let index = self.index(key)?;
-        let is_sized =
-            |&object: &Object| !matches!(object, Object::Array(..)) || self.prediction.is_raised(Cell::Sized(object));
-        let may_grow = !self.prediction.objects(receiver.expected).iter().all(is_sized);
+        let may_grow = self.may_grow_by_stores(receiver.expected);
         Some(self.by_shape(receiver, &shapes, |builder, shape, object| {
             match shape {
                 KnownShape::TypedArray(kind) => builder.store_typed(kind, object, index, stored),
@@ -184,6 +182,19 @@ impl Builder<'_, '_, '_> {
             }
             builder.undefined()
         }))
+    }
+
+    /// Whether a store is likely to be past the end: nothing else makes the array longer, or this is the function
+    /// that builds it.
+    fn may_grow_by_stores(&self, arrays: Type) -> bool {
+        let (objects, raised) = (self.prediction.objects(arrays), |flag| self.prediction.is_raised(flag));
+        let any_sized = objects.iter().any(|&object| raised(Cell::Sized(object)));
+        objects.iter().any(|&object| match object {
+            Object::Array(maker, _) if !raised(Cell::Sized(object)) => {
+                !raised(Cell::Pushed(object)) || maker == self.frames[self.frame].context && !any_sized
+            }
+            _ => false,
+        })
     }
 
     pub fn store_element(&mut self, array: Value, index: Value, boxed: Value) {

@@ -119,7 +119,10 @@ impl Builder<'_, '_, '_> {
 
     /// Boxes in the form that is quickest to load from a place that holds `held`.
     pub fn boxed_for(&mut self, operand: Operand, held: Type) -> Value {
-        if held.without(ABSENT).is(NUMBER) && held.has(FRACTION) && matches!(self.rep(operand), Rep::Int | Rep::Float) {
+        if held.without(ABSENT).is(NUMBER)
+            && held.has(FRACTION | WIDE)
+            && matches!(self.rep(operand), Rep::Int | Rep::Float)
+        {
             let float = self.as_float(operand);
             let canonical = self.float_op(FloatOp::Canonical, &[float]);
             return self.emit(Typed::Box { prefer_int: false }, &[canonical], Rep::Boxed);
