@@ -32,7 +32,9 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
         let thread = std::thread::Builder::new().name("porf".into()).stack_size(STACK_SIZE);
         match thread.spawn_scoped(scope, || pipeline::compile(entries, loader, options)) {
             Ok(thread) => thread.join().unwrap_or_else(|_| Err(pipeline::bug("the compiler stopped".into()))),
-            Err(error) => Err(vec![Diagnostic::without_location(format!("cannot start the compiler's thread: {error}"))]),
+            Err(error) => {
+                Err(vec![Diagnostic::without_location(format!("cannot start the compiler's thread: {error}"))])
+            }
         }
     })
 }

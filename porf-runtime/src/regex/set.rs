@@ -84,7 +84,9 @@ impl Strings {
     pub fn new(source: &[u16], flags: Flags, behind: bool) -> Option<Self> {
         /// No member of a property of strings has more code units.
         const LONGEST_EMOJI: usize = 32;
-        let longest = if behind { Probe::new("", source, "$", flags) } else { Probe::new("^", source, "", flags) }?;
+        // Only within a class does `regress` try the longest string first.
+        let (before, after) = if behind { ("[", "]$") } else { ("^[", "]") };
+        let longest = Probe::new(before, source, after, flags)?;
         let has_empty = longest.find(&EMPTY_STRING, 0) == Some(0..EMPTY_STRING.len());
         Some(Self { longest, reach: source.len().max(LONGEST_EMOJI), has_empty })
     }

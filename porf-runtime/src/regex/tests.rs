@@ -73,3 +73,16 @@ fn stops_when_memory_is_refused() {
     assert!(regex.find(View::Narrow(&[b'a'; 10_000]), 0, true, &|_| false).is_err());
     assert!(regex.find(View::Narrow(b"aac"), 0, true, &|_| false).unwrap().is_some());
 }
+
+#[test]
+fn tries_the_longest_string_of_a_class_first() {
+    let matched = |pattern: &str, text: &str| {
+        let mut regex = Regex::new(View::Narrow(pattern.as_bytes()), Flags(Flags::UNICODE_SETS)).unwrap();
+        let text: Vec<u16> = text.encode_utf16().collect();
+        regex.find(View::Wide(&text), 0, false, &|_| true).unwrap().map(Captures::whole)
+    };
+    assert_eq!(matched(r"\p{RGI_Emoji}", "\u{1f426}\u{200d}\u{2b1b}"), Some(0..4));
+    assert_eq!(matched(r"\p{RGI_Emoji}\u200d", "\u{1f426}\u{200d}\u{2b1b}"), Some(0..3));
+    assert_eq!(matched(r"[\q{ab|a|}]a", "ab"), Some(0..1));
+    assert_eq!(matched(r"[\q{|\u{61}}--\q{}]b", "b"), None);
+}
