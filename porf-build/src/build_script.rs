@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use porf_compiler::Options;
+use porf_compiler::{InlineWasm, Options};
 
 use crate::bindings::{c_header, rust_bindings};
 use crate::cache::{self, Cache, fingerprint};
@@ -22,13 +22,20 @@ const CACHE_CAPACITY: u64 = 64 << 20;
 pub struct Build {
     files: Vec<PathBuf>,
     defines: Vec<(String, String)>,
+    inline_wasm: InlineWasm,
     symbol_prefix: Option<String>,
     cc: cc::Build,
 }
 
 impl Default for Build {
     fn default() -> Self {
-        Self { files: Vec::new(), defines: Vec::new(), symbol_prefix: None, cc: default_cc() }
+        Self {
+            files: Vec::new(),
+            defines: Vec::new(),
+            inline_wasm: InlineWasm::default(),
+            symbol_prefix: None,
+            cc: default_cc(),
+        }
     }
 }
 
@@ -61,6 +68,34 @@ impl Build {
     /// ```
     pub fn define(&mut self, name: impl Into<String>, literal: impl Into<String>) -> &mut Self {
         self.defines.push((name.into(), literal.into()));
+        self
+    }
+
+    /// Lets the crate's own files use inline Wasm (`Porffor.wasm`). It needs the feature `inline-wasm`.
+    ///
+    /// # Safety
+    ///
+    /// Inline Wasm reads and writes memory with no checks, and the module's functions are safe to call. So whatever
+    /// their arguments, each block must keep to the layouts and rules of the manual.
+    #[cfg(feature = "inline-wasm")]
+    pub unsafe fn allow_inline_wasm(&mut self) -> &mut Self {
+        if self.inline_wasm == InlineWasm::NotAllowed {
+            self.inline_wasm = InlineWasm::Allowed { packages: Vec::new() };
+        }
+        self
+    }
+
+    /// Lets an npm package use inline Wasm, as well as the crate's own files.
+    ///
+    /// # Safety
+    ///
+    /// As for [`Self::allow_inline_wasm`], and for the package's blocks too.
+    #[cfg(feature = "inline-wasm")]
+    pub unsafe fn allow_inline_wasm_in(&mut self, package: impl Into<String>) -> &mut Self {
+        match &mut self.inline_wasm {
+            InlineWasm::Allowed { packages } => packages.push(package.into()),
+            other => *other = InlineWasm::Allowed { packages: vec![package.into()] },
+        }
         self
     }
 
@@ -121,7 +156,12 @@ impl Build {
     fn compile_js(&self) -> Result<Program> {
         let mut files = Files::new();
         let entries: Result<Vec<_>> = self.files.iter().map(|path| files.entry(path)).collect();
-        let options = Options { exports: true, defines: self.defines.clone(), ..Options::default() };
+        let options = Options {
+            exports: true,
+            defines: self.defines.clone(),
+            inline_wasm: self.inline_wasm.clone(),
+            ..Options::default()
+        };
         let program = entries.and_then(|entries| Program::compile(&entries, &mut files, &options));
         // A path as it was given may be a link that comes to point elsewhere.
         for path in self.files.iter().map(PathBuf::as_path).chain(files.paths()) {

@@ -105,6 +105,12 @@ impl Loader for Files {
     fn traits(&mut self, name: &str) -> Traits {
         self.paths.get(name).map_or(Traits { is_module: false, has_effects: true }, |path| self.finder.traits(path))
     }
+
+    fn package(&self, name: &str) -> Option<String> {
+        let parts: Vec<_> = self.paths.get(name)?.iter().map(|part| part.to_string_lossy()).collect();
+        let inside = &parts[parts.iter().rposition(|part| part == "node_modules")? + 1..];
+        Some(inside.get(..1 + usize::from(inside.first()?.starts_with('@'))).unwrap_or(inside).join("/"))
+    }
 }
 
 /// The way from a folder to a path, with `/` on every platform.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use lexopt::prelude::*;
-use porf_build::steps::Options;
+use porf_build::steps::{InlineWasm, Options};
 
 pub enum Command {
     Help,
@@ -35,12 +35,15 @@ pub enum Stage {
 pub fn parse() -> Result<Command, lexopt::Error> {
     let mut parser = lexopt::Parser::from_env();
     let (mut words, mut options, mut stage, mut collect_always) = (Vec::new(), Options::default(), None, false);
+    let (mut packages, mut is_secure) = (Vec::new(), false);
     while let Some(argument) = parser.next()? {
         match argument {
             Short('h') | Long("help") => return Ok(Command::Help),
             Short('V') | Long("version") => return Ok(Command::Version),
             Long("emit") => stage = Some(parser.value()?.parse_with(parse_stage)?),
             Long("define") => options.defines.push(parser.value()?.parse_with(parse_define)?),
+            Long("allow-inline-wasm") => packages.push(parser.value()?.string()?),
+            Long("secure") => is_secure = true,
             Long("no-optimise") => options.optimise = false,
             Long("skip-pass") => options.skip_passes.push(parser.value()?.string()?),
             Long("verify") => options.verify = true,
@@ -49,6 +52,7 @@ pub fn parse() -> Result<Command, lexopt::Error> {
             _ => return Err(argument.unexpected()),
         }
     }
+    options.inline_wasm = if is_secure { InlineWasm::Forbidden } else { InlineWasm::Allowed { packages } };
     options.print_ir = stage == Some(Stage::Ir);
 
     let mut words = words.into_iter();

@@ -178,3 +178,20 @@ fn output_that_cannot_be_written_is_a_failure() {
     let full = fs::File::options().write(true).open("/dev/full").unwrap();
     fails(Project::new("full").porf(&["run", "hello.js"]).stdout(full), 1, "cannot write to the standard output");
 }
+
+#[test]
+fn inline_wasm_is_for_the_users_own_files() {
+    let project = Project::new("inline-wasm");
+    let block = "console.log(Porffor.wasm.i32.popcnt(7));";
+    project.write("own.js", block);
+    project.write("node_modules/@fast/bits/index.js", block);
+    project.write("imports.js", "import '@fast/bits';");
+    project.write("evaluates.js", format!("eval('{block}');"));
+    assert_eq!(succeeds(&mut project.porf(&["run", "own.js"])), "3\n");
+    fails(&mut project.porf(&["run", "own.js", "--secure"]), 1, "not allowed in a secure build");
+    fails(&mut project.porf(&["run", "evaluates.js"]), 1, "cannot stand in evaluated text");
+    let refusal = "the package `@fast/bits` is not allowed";
+    fails(&mut project.porf(&["run", "imports.js"]), 1, refusal);
+    fails(&mut project.porf(&["run", "imports.js", "--allow-inline-wasm", "bits"]), 1, refusal);
+    assert_eq!(succeeds(&mut project.porf(&["run", "imports.js", "--allow-inline-wasm", "@fast/bits"])), "3\n");
+}

@@ -34,6 +34,23 @@ pub trait Loader: Send {
     fn traits(&mut self, _name: &str) -> Traits {
         Traits { is_module: true, has_effects: true }
     }
+
+    /// The installed package that a file belongs to, unless it is the user's own.
+    fn package(&self, _name: &str) -> Option<String> {
+        None
+    }
+}
+
+/// Who may use `Porffor.wasm`, which can reach any memory.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum InlineWasm {
+    /// Nobody has asked for it.
+    #[default]
+    NotAllowed,
+    /// The build has asked to be without it.
+    Forbidden,
+    /// The user's own files, and these packages.
+    Allowed { packages: Vec<String> },
 }
 
 /// What a file's name and its package say about it.
@@ -56,6 +73,7 @@ pub struct Options {
     pub open_world: bool,
     /// Global names such as `process.env.MODE`, each with the text of the literal that replaces it.
     pub defines: Vec<(String, String)>,
+    pub inline_wasm: InlineWasm,
     /// Checks the IR after every pass.
     pub verify: bool,
     /// Names of optimisation passes to leave out.
@@ -71,6 +89,7 @@ impl Default for Options {
             exports: false,
             open_world: false,
             defines: Vec::new(),
+            inline_wasm: InlineWasm::default(),
             verify: false,
             skip_passes: Vec::new(),
             print_ir: false,

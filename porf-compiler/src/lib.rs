@@ -19,7 +19,7 @@ mod usage;
 mod wasm;
 
 pub use diagnostic::Diagnostic;
-pub use input::{Entry, EntryKind, Loader, Options, Traits};
+pub use input::{Entry, EntryKind, InlineWasm, Loader, Options, Traits};
 pub use output::{Compiled, ExportedFunction, Usage};
 
 /// The passes recurse over syntax trees and dominator trees, whose depth the parser limits. Only what is used of this

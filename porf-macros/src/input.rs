@@ -2,7 +2,7 @@
 
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
-use syn::parse::{Parse, ParseStream};
+use syn::parse::{Parse, ParseStream, Parser};
 use syn::{Attribute, Ident, LitStr, Token, Visibility, braced};
 
 use crate::source::Source;
@@ -11,6 +11,8 @@ pub struct Input {
     /// The path of the `porf` crate.
     pub porf: TokenTree,
     pub workshop: LitStr,
+    /// The `unsafe` that allows inline Wasm.
+    pub unsafety: Option<Token![unsafe]>,
     /// `pub mod name`, if the JS stands in one.
     pub module: Option<TokenStream>,
     pub source: Source,
@@ -31,6 +33,8 @@ impl Parse for Input {
         } else {
             (None, input.parse()?)
         };
+        let (unsafety, tokens) =
+            unsafe_block.parse2(tokens.clone()).map_or((None, tokens), |(word, js)| (Some(word), js));
 
         let span = tokens.clone().into_iter().next().map_or_else(Span::call_site, |token| token.span());
         let source = match syn::parse2::<LitStr>(tokens.clone()) {
@@ -39,8 +43,17 @@ impl Parse for Input {
         };
         let file = span.unwrap().file();
         let name = file.rsplit(['/', '\\']).next().unwrap_or_default();
-        Ok(Self { porf, workshop, module, source, span, names: [name.into(), format!("{name}.ts")] })
+        Ok(Self { porf, workshop, unsafety, module, source, span, names: [name.into(), format!("{name}.ts")] })
     }
+}
+
+/// `unsafe { ... }`, which is never valid JS on one line.
+fn unsafe_block(input: ParseStream) -> syn::Result<(Token![unsafe], TokenStream)> {
+    let (keyword, body) = (input.parse()?, input.parse::<proc_macro2::Group>()?);
+    if body.delimiter() != proc_macro2::Delimiter::Brace {
+        return Err(input.error("expected `{`"));
+    }
+    Ok((keyword, body.stream()))
 }
 
 fn module_header(input: ParseStream) -> syn::Result<TokenStream> {

@@ -9,7 +9,7 @@ use std::{env, sync};
 
 use input::Input;
 use porf_build::steps::{
-    Entry, EntryKind, Files, Options, Program, UNOPTIMISED_ADVICE, Workshop, fingerprint, rust_bindings,
+    Entry, EntryKind, Files, InlineWasm, Options, Program, UNOPTIMISED_ADVICE, Workshop, fingerprint, rust_bindings,
 };
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -43,7 +43,10 @@ fn expand(input: &Input) -> porf_build::Result<TokenStream> {
     let tokens = |text: &str| text.parse::<TokenStream>().expect("porf-build writes valid Rust");
     let (porf, code) = (&input.porf, tokens(&bindings.code));
     let imported = files.paths().map(Path::to_string_lossy);
+    // The user's own keyword, so that `forbid(unsafe_code)` and searches for it see the block.
+    let marker = input.unsafety.map(|word| quote::quote_spanned!(word.span=> #word {})).into_iter();
     let contents = quote! {
+        #(#[allow(unused_unsafe, clippy::undocumented_unsafe_blocks)] const _: () = #marker;)*
         use #porf as __porf;
         // Makes cargo rebuild the crate when one of these changes.
         #(const _: &[u8] = ::core::include_bytes!(#imported);)*
@@ -68,7 +71,8 @@ fn expand(input: &Input) -> porf_build::Result<TokenStream> {
 
 fn compile(input: &Input, name: &str, files: &mut Files) -> porf_build::Result<Program> {
     let entry = Entry { name: name.into(), text: input.source.text.clone(), kind: EntryKind::Detect };
-    Program::compile(&[entry], files, &Options { exports: true, ..Options::default() })
+    let inline_wasm = input.unsafety.map_or(InlineWasm::NotAllowed, |_| InlineWasm::Allowed { packages: Vec::new() });
+    Program::compile(&[entry], files, &Options { exports: true, inline_wasm, ..Options::default() })
 }
 
 /// False under `cargo check`, rustdoc and an editor, which need no machine code.

@@ -29,6 +29,8 @@ include!(concat!(env!("OUT_DIR"), "/with_workshop.rs"));
 /// `mod name { ... }` around either form declares a module instead, which also has an `Instance` type and an `ffi`
 /// module. Imports are relative to the Rust file. Always call this macro with braces: between parentheses rustfmt
 /// joins lines, which changes what JS means.
+///
+/// `unsafe { ... }` directly around the JS allows inline Wasm in it, if this crate has its `inline-wasm` feature.
 #[cfg(feature = "macros")]
 #[macro_export]
 macro_rules! porf_js {

@@ -83,7 +83,8 @@ impl Op {
             }
             Op::NewFrame | Op::Intrinsic(_) => Effects::ALLOCATES,
             Op::CheckInitialized(_) | Op::Throw | Op::Binary(BinaryOp::StrictEquals) => Effects::THROWS,
-            Op::Caught | Op::WriteLocal(_) => Effects { unique: true, needed: true, ..Effects::PURE },
+            Op::Wasm { writes: false, .. } => Effects::THROWS,
+            Op::Caught | Op::WriteLocal(_) | Op::KeepAlive => Effects { unique: true, needed: true, ..Effects::PURE },
             Op::Phi | Op::ReadLocal(_) | Op::FrameMode => Effects { unique: true, ..Effects::PURE },
             Op::Runtime(function) => match function.signature().effect {
                 Effect::None => Effects { unique: true, needed: true, ..Effects::PURE },

@@ -10,6 +10,7 @@ mod builder;
 mod cfg;
 mod effects;
 mod function;
+mod inline_wasm;
 mod liveness;
 mod op;
 mod print;
@@ -24,6 +25,7 @@ pub use builder::Builder;
 pub use cfg::{Cfg, Loop};
 pub use effects::{Effects, Heap};
 pub use function::{Block, FrameState, Function, Instruction, Point, Terminator};
+pub use inline_wasm::{Pair, Trap, WasmBlock, WasmInput};
 pub use liveness::Liveness;
 pub use op::{BinaryOp, Constant, Op, UnaryOp};
 pub use print::print;
@@ -69,4 +71,5 @@ ids! {
     ShapeId = "shape";
     StateId = "state";
     VariantId = "variant";
+    WasmBlockId = "wasm";
 }

@@ -3,7 +3,7 @@
 use porf_abi::functions::{Effect, RuntimeFn};
 use porf_abi::intrinsics::Intrinsic;
 
-use super::{FunctionId, LocalId, ScopeId, StringId, Typed, VariableId};
+use super::{FunctionId, LocalId, ScopeId, StringId, Typed, VariableId, WasmBlockId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Constant {
@@ -181,6 +181,14 @@ pub enum Op {
     /// `[result, this, new.target]`: what such a function returns.
     ChooseResult,
 
+    /// `[inputs...]`: runs a block of inline Wasm, which `writes` if it changes memory or variables.
+    Wasm {
+        block: WasmBlockId,
+        writes: bool,
+    },
+    /// `[value]`: inline Wasm may hold its address until here.
+    KeepAlive,
+
     /// Only in specialised functions.
     Typed(Typed),
 }
@@ -210,7 +218,7 @@ impl Op {
         match self {
             Constant(_) | Phi | ReadLocal(_) | WriteLocal(_) | Parameter(_) | This | Callee | NewTarget
             | ClosureScope | OuterScope | LoadVariable(_) | StoreVariable(_) | VariableAddress(_) | Caught
-            | FrameMode | ChooseResult => false,
+            | FrameMode | ChooseResult | KeepAlive => false,
             Typed(typed) => matches!(typed, super::Typed::Call { boxed: true, .. }),
             Unary(op) => {
                 use UnaryOp::*;

@@ -1,6 +1,6 @@
 //! A whole program: its functions and what they share.
 
-use super::{Function, FunctionId, ScopeId, StringId, Strings, VariableId};
+use super::{Function, FunctionId, ScopeId, StringId, Strings, VariableId, WasmBlock};
 use crate::source::Span;
 
 #[derive(Default)]
@@ -12,6 +12,7 @@ pub struct Program {
     /// One function per entry script or module. It takes no arguments, and an instance runs it at most once.
     pub entries: Vec<FunctionId>,
     pub exports: Vec<Export>,
+    pub wasm_blocks: Vec<WasmBlock>,
     /// Whether code that was not analysed with a script may share its globals.
     pub open_world: bool,
 }

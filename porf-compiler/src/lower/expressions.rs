@@ -60,6 +60,9 @@ impl<'a> Lowerer<'a> {
 
     /// Evaluates an expression, which takes a name if it is an anonymous function or class.
     pub(super) fn named(&mut self, expression: &'a Expr, naming: Naming<'_>) -> Value {
+        if let Some(result) = self.inline_wasm(bare(expression)) {
+            return result;
+        }
         match bare(expression) {
             reference @ (Expr::Ident(_) | Expr::Member(_) | Expr::SuperProp(_)) => self.reference(reference),
             Expr::This(_) => self.this(),

@@ -28,6 +28,8 @@ pub(super) struct Activation<'a> {
     pub coroutine: Option<Coroutine>,
     /// The class whose constructor this is.
     pub class: Option<&'a Class>,
+    /// The values whose addresses inline Wasm may have given out.
+    pub pinned: Vec<LocalId>,
     /// Where a `return` goes with its value, if there is more to do than to return it.
     epilogue: Option<(BlockId, LocalId)>,
 }
@@ -41,6 +43,7 @@ impl Activation<'_> {
             resources: None,
             coroutine: None,
             class: None,
+            pinned: Vec::new(),
             epilogue: None,
         }
     }
@@ -75,8 +78,10 @@ impl<'a> Lowerer<'a> {
         let scope = std::mem::replace(&mut self.scope, owner);
         body(self);
         self.finish_with(None);
+        let mut finished = std::mem::replace(&mut self.code, code).finish();
+        super::inline_wasm::keep_alive(&mut finished, &self.function.pinned);
         (self.function, self.scope) = (function, scope);
-        self.program.functions.push(std::mem::replace(&mut self.code, code).finish());
+        self.program.functions.push(finished);
         FunctionId(self.program.functions.len() as u32 - 1)
     }
 

@@ -13,6 +13,7 @@ mod entries;
 mod eval;
 mod expressions;
 mod functions;
+mod inline_wasm;
 mod iteration;
 mod literals;
 mod load;
@@ -49,6 +50,7 @@ pub fn lower(
         sources,
         analysis: &analysis,
         units: &units,
+        permission: inline_wasm::Permission { allowed: &options.inline_wasm, loader },
         code: Builder::new(program.strings.intern(""), 0, 0, Span::default()),
         program,
         storage,
@@ -65,6 +67,7 @@ struct Lowerer<'a> {
     sources: &'a Sources,
     analysis: &'a Analysis,
     units: &'a load::Units,
+    permission: inline_wasm::Permission<'a>,
     program: Program,
     storage: storage::Storage,
     interned: FxHashMap<Atom, StringId>,

@@ -9,6 +9,7 @@ mod calls;
 mod exports;
 mod facts;
 mod heap;
+mod inline_wasm;
 mod instances;
 mod library;
 mod transfer;

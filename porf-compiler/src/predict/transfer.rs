@@ -190,7 +190,8 @@ impl<'p> Prediction<'p> {
                 self.new_array(value, elements, false)
             }
             Op::Runtime(called) => self.runtime(value, called, &types),
-            Op::CheckInitialized(_) => Type::NONE,
+            Op::Wasm { block, .. } => self.wasm_block(block),
+            Op::CheckInitialized(_) | Op::KeepAlive => Type::NONE,
             Op::Suspend => {
                 self.write(Cell::Result(self.current), Type::UNKNOWN);
                 self.call_unknown(&Arguments::plain(&types))

@@ -7,6 +7,7 @@ mod classes;
 mod declare;
 mod functions;
 mod guess;
+mod inline_wasm;
 mod namespaces;
 mod resolve;
 mod texts;
@@ -21,6 +22,9 @@ use swc_atoms::Atom;
 use swc_common::Span;
 
 pub use guess::{Site, SiteKind};
+pub use inline_wasm::wasm_path;
+#[cfg(feature = "inline-wasm")]
+pub use inline_wasm::{Annotation, interpolated};
 pub use resolve::Resolution;
 pub use uses::free_identifiers;
 
@@ -243,6 +247,7 @@ pub struct Analysis {
     pub bindings: Vec<Binding>,
     /// Calls that need text at compile time, and have not been taken yet.
     pub sites: Vec<Site>,
+    pub annotations: FxHashMap<BindingId, inline_wasm::Annotation>,
     open_world: bool,
     by_span: FxHashMap<(u32, u32, ScopeKind), ScopeIndex>,
     references: Vec<Reference>,

@@ -68,7 +68,10 @@ impl Walker<'_> {
 
     pub(super) fn pattern(&mut self, pattern: &Pat, binds: Binds) {
         match pattern {
-            Pat::Ident(identifier) => self.bind(identifier, binds),
+            Pat::Ident(identifier) => {
+                self.bind(identifier, binds);
+                self.note_annotation(identifier);
+            }
             Pat::Array(array) => self.array_pattern(array, binds),
             Pat::Object(object) => self.object_pattern(object, binds),
             Pat::Rest(rest) => self.pattern(&rest.arg, binds),
@@ -234,6 +237,7 @@ impl Visit for Walker<'_> {
     fn visit_tagged_tpl(&mut self, template: &TaggedTpl) {
         self.use_hidden(self.unit, Name::Template(template.tpl.span.lo.0), BindingKind::Late);
         self.target(Target::of(&template.tag), Access::Read);
+        self.note_inline_wasm(template);
         template.tpl.visit_with(self);
     }
 

@@ -4,7 +4,7 @@ use porf_abi::functions::RuntimeFn;
 use wasm_encoder::{BlockType, Encode, Instruction, MemArg, MemArgTarget, ValType};
 
 use super::helpers::Helper;
-use crate::ir::{FunctionId, VariantId};
+use crate::ir::{FunctionId, VariantId, WasmBlockId};
 
 /// The memory of the instance's cells.
 pub const HEAP: u32 = 0;
@@ -26,6 +26,11 @@ pub enum Callee {
     /// Tries a function's variants, and then its generic code.
     Dispatch(FunctionId),
     Generic(FunctionId),
+    /// A block of inline Wasm. One with a loop is compiled apart, since its caller may be optimised less.
+    Wasm {
+        block: WasmBlockId,
+        has_loop: bool,
+    },
     Export(u32),
     Run,
     CallTable,
@@ -131,6 +136,12 @@ impl Code {
 
     pub fn op(&mut self, instruction: Instruction) -> &mut Self {
         instruction.encode(&mut self.bytes);
+        self
+    }
+
+    /// Adds encoded instructions, whose labels are balanced.
+    pub fn raw(&mut self, bytes: &[u8]) -> &mut Self {
+        self.bytes.extend(bytes);
         self
     }
 

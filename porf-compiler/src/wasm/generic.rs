@@ -127,6 +127,14 @@ impl Emitter<'_, '_> {
             }
             Op::Intrinsic(intrinsic) => _ = self.c.i32(intrinsic as u32).runtime(RuntimeFn::LoadIntrinsic),
             Op::Runtime(function) => self.apply(function, operands),
+            Op::Wasm { block, .. } => {
+                let has_loop = self.unit.program.wasm_blocks[block.index()].has_loop;
+                self.push_all(operands).call(Callee::Wasm { block, has_loop });
+            }
+            Op::KeepAlive => {
+                let boxed = self.held(operands[0]);
+                super::inline_wasm::keep_alive(&mut self.c, boxed);
+            }
             Op::Throw => {
                 self.store_all(operands, None, memory::EXCEPTION);
                 self.c.bits(EXCEPTION);

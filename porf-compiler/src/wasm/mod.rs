@@ -8,6 +8,7 @@ mod entry_points;
 mod generic;
 mod handover;
 mod helpers;
+mod inline_wasm;
 mod module;
 mod numbers;
 mod resume;
@@ -24,6 +25,8 @@ use porf_abi::functions::RuntimeFn;
 use rustc_hash::FxHashMap;
 
 use self::code::Callee;
+#[cfg(feature = "inline-wasm")]
+pub use self::code::{BUFFERS, HEAP};
 use self::data::Data;
 use self::module::{Contents, Definition};
 use self::symbols::{Symbols, digest};
@@ -176,6 +179,9 @@ impl<'p> Unit<'p> {
             Callee::Export(index) => {
                 let export = &self.program.exports[index as usize];
                 (export_name(&export.name), entry_points::export(self, data, export))
+            }
+            Callee::Wasm { block, .. } => {
+                ("inline_wasm".into(), inline_wasm::function(&self.program.wasm_blocks[block.index()], data))
             }
             Callee::Run => (RUN_EXPORT.to_owned(), entry_points::run(self, data)),
             Callee::CallTable => (CALL_EXPORT.to_owned(), entry_points::call_table()),

@@ -83,7 +83,7 @@ fn hints(contents: &Contents) -> String {
             Callee::Runtime(function) => writeln!(hints, "slot {index} {}", *function as u16),
             Callee::Generic(_) | Callee::Run => writeln!(hints, "cold {index}"),
             Callee::Helper(_) => writeln!(hints, "cold {index}\nnoinline {index}"),
-            Callee::InlineHelper(_) => writeln!(hints, "inline {index}"),
+            Callee::InlineHelper(_) | Callee::Wasm { has_loop: false, .. } => writeln!(hints, "inline {index}"),
             _ => Ok(()),
         };
     }

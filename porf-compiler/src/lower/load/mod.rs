@@ -29,6 +29,9 @@ use crate::scope::{Analysis, BindingId, ScopeIndex, Site};
 use crate::source::{FileId, Sources, Span};
 use crate::syntax::{self, Goal};
 
+/// Ends the name of a source that is the text of an `eval` or of one of its relatives.
+pub(super) const EVALUATED: &str = " (evaluated text)";
+
 /// An index in [`Units::modules`].
 pub(super) type ModuleId = usize;
 

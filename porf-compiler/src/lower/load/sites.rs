@@ -123,7 +123,7 @@ impl Loading<'_> {
         parameters: &str,
         text: &str,
     ) -> Result<Parsed, Vec<Diagnostic>> {
-        let (name, global) = (format!("{} (evaluated text)", origin.file), self.units.worlds[origin.world].global);
+        let (name, global) = (origin.file.clone() + super::EVALUATED, self.units.worlds[origin.world].global);
         if kind >= code::FUNCTION {
             let is_async = matches!(kind, code::ASYNC_FUNCTION | code::ASYNC_GENERATOR_FUNCTION);
             let is_generator = matches!(kind, code::GENERATOR_FUNCTION | code::ASYNC_GENERATOR_FUNCTION);
