@@ -145,12 +145,15 @@ impl Build {
         }
 
         let c = program.to_c(&prefix)?;
-        if !is_docs_rs() {
-            let library = Toolchain::new(&self.cc)?.library(&c.units, &self.cc, &cache)?;
+        let library =
+            (!is_docs_rs()).then(|| Toolchain::new(&self.cc)?.library(&c.units, &self.cc, &cache)).transpose()?;
+        // Cargo gives this only to a package's library, if it has one. So the bindings ask for the archive too.
+        if let Some(library) = &library {
             cc::try_emit_link_directives(&self.cc, cache.folder().join(format!("lib{library}.a")))?;
         }
         cache::write(folder.join(format!("{name}.h")), c_header(&c.header))?;
-        cache::write(folder.join(format!("{name}.rs")), rust_bindings(&program, &prefix, None).code).map(drop)
+        cache::write(folder.join(format!("{name}.rs")), rust_bindings(&program, &prefix, library.as_deref()).code)
+            .map(drop)
     }
 
     fn compile_js(&self) -> Result<Program> {
