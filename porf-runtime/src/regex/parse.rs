@@ -325,7 +325,7 @@ impl<'a> Parser<'a> {
         let folds = may_have_case && self.flags.has(Flags::IGNORE_CASE);
         let source = &self.source[start..self.at];
         match u16::try_from(code_point) {
-            Ok(unit) if !folds && !(self.flags.is_unicode() && (0xd800..0xe000).contains(&unit)) => {
+            Ok(unit) if !(folds || self.flags.is_unicode() && (0xd800..0xe000).contains(&unit)) => {
                 Some(Node::Unit(unit))
             }
             // Unicode folds other characters into these two, and into no other ASCII letter.

@@ -385,10 +385,11 @@ impl<'a, U: Unit> Matcher<'a, U> {
         if !self.may_go_on(at, position) {
             return Ok(false);
         }
-        let mut kept = self.program.stack.len();
+        let first = self.program.stack.len();
         let found = self.attempt(at, position)?.is_some();
         let stack = &mut self.program.stack;
-        for index in kept..stack.len() {
+        let mut kept = first;
+        for index in first..stack.len() {
             stack[kept] = stack[index];
             kept += usize::from(matches!(stack[index], Frame::Restore { .. }));
         }

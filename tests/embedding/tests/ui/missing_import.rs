@@ -1,5 +1,5 @@
 porf::porf_js! {
-    import { marked } from "marked";
+    import { marked } from "./marked.js";
 }
 
 fn main() {}
