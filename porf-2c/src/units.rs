@@ -161,15 +161,17 @@ impl Program<'_> {
         let (mut filled, mut closed) = (0, true);
         for index in functions {
             let hash = hash(self.context.names.function(index));
-            if closed {
+            let size = self.functions[&index].code.text.len();
+            // A huge function stands alone, so that an edit to its neighbours does not compile it again.
+            if closed || size >= unit_size {
                 let name = format!("{}_{}_{hash:016x}", self.context.options.prefix, if cold { "cold" } else { "hot" });
                 plans.push(Plan { name, cold, ..Plan::default() });
                 filled = 0;
             }
             plans.last_mut().expect("one was just opened").residents.push(index);
-            let size = self.functions[&index].code.text.len();
             filled += size;
-            closed = filled >= smallest && (hash % (smallest as u64 + 1) < size as u64 || filled / 2 >= unit_size);
+            closed = filled >= smallest
+                && (hash % (smallest as u64 + 1) < size as u64 || filled / 2 >= unit_size || size >= unit_size);
         }
         plans
     }

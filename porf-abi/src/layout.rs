@@ -116,12 +116,12 @@ pub mod function_info {
     /// The address and byte length of the function's source text in UTF-8; both 0 if the program cannot ask for it.
     pub const SOURCE: u32 = 20;
     pub const SOURCE_LENGTH: u32 = 24;
-    /// The interned name of the function's file, or 0, and the line that it starts on.
+    /// The interned name of the function's file, or 0, and the address of a table of its lines, each a `u32`.
     pub const FILE: u32 = 28;
-    pub const LINE: u32 = 32;
+    pub const LINES: u32 = 32;
     pub const SIZE: u32 = 36;
 
-    /// Added to the line that `AddFrame` is given, when the exception is about to be caught there.
+    /// Added to the position that `AddFrame` is given, when the exception is about to be caught there.
     pub const CAUGHT_HERE: u32 = 1 << 30;
 
     pub const STRICT: u32 = 1;
@@ -167,6 +167,17 @@ pub mod shape {
     pub const fn typed_array(kind: ElementKind) -> u32 {
         BUILTIN_SHAPES + SIZE * (1 + kind as u32)
     }
+}
+
+/// An array or object literal that is made of constants, as 64-bit words in the program's data.
+///
+/// The first has the tag `START` and the literal's shape. The halves of the second are how many items follow, which are
+/// its elements or inline properties, and how many pairs of a key and an item follow those. An item is a boxed constant
+/// or another literal.
+pub mod literal {
+    pub const START: u32 = crate::value::EXCEPTION;
+    /// How deep literals nest.
+    pub const MAX_DEPTH: u32 = 16;
 }
 
 /// An inline cache for one property access in the program.

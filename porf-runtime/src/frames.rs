@@ -50,14 +50,15 @@ impl Vm {
     pub(crate) fn with_frames(self, mut text: JsString, error: Object) -> Result<JsString> {
         let Some(frames) = frames_of(self, error) else { return Ok(text) };
         for pair in (0..frames.get(self, COUNT).payload()).map(|index| PAIRS + 2 * index) {
-            let (info, offset) =
+            let (info, position) =
                 (frames.get(self, pair).payload(), frames.get(self, pair + 1).payload() & !CAUGHT_HERE);
             let string = |field| {
                 Some(self.load::<u32>(info + field))
                     .filter(|&address| address != 0)
                     .map_or(JsString::EMPTY, JsString::at)
             };
-            let line = self.to_string(Value::int((self.load::<u32>(info + function_info::LINE) + offset) as i32))?;
+            let line: u32 = self.load(self.load::<u32>(info + function_info::LINES) + 4 * position);
+            let line = self.number_to_string(f64::from(line))?;
             let name = string(function_info::NAME);
             let (open, close) = if name.is_empty(self) { ("", "") } else { (" (", ")") };
             for (before, part) in

@@ -57,7 +57,7 @@ macro_rules! core_functions {
             ThrowStackOverflow = throw_stack_overflow() -> Value, Allocates;
             /// The ReferenceError for a binding that is read or written before it is initialised.
             ThrowUninitialized = throw_uninitialized(name: U32) -> Value, Allocates;
-            /// Tells the pending exception that it has reached a function, this many lines after the function's first.
+            /// Tells the pending exception that it has reached a function, on the line at this position in its table.
             AddFrame = add_frame(info: U32, line: U32) -> Unit, Allocates;
             /// Makes an array of the arguments from `first` on. The callee has put all `count` of them in `memory::ARGUMENTS`.
             CollectArguments = collect_arguments(first: U32, count: U32) -> Value, Allocates;
@@ -80,6 +80,8 @@ macro_rules! core_functions {
             NewClosure = new_closure(info: U32, scope: Value) -> Value, Allocates;
             /// An object with a static literal shape, whose `count` properties are in `memory::ARGUMENTS`. They are roots.
             NewObject = new_object(shape: U32, count: U32) -> Value, Allocates;
+            /// Makes what the `layout::literal` at this address describes.
+            NewLiteral = new_literal(address: U32) -> Value, Allocates;
             /// Makes room for `count` elements in an array that has the shape `ARRAY` and keeps it, or gives 0 and does
             /// not throw.
             GrowArray = grow_array(array: U32, count: U32) -> U32, Allocates;

@@ -1,14 +1,17 @@
 //! Lays out the program's static data, and gives its addresses to the code that needs them.
 //!
-//! In order: the header, shapes, function infos, source text, variables, inline caches, strings. Strings come last
+//! In order: the header, shapes, function infos, source text, lines, variables, inline caches, literals, strings. Strings come last
 //! because only writing the code shows which are needed.
 
 use porf_abi::layout::{cache, cell, function_info, shape, string};
 use porf_abi::memory::{PROGRAM, program};
+use porf_abi::value;
 use rustc_hash::FxHashMap;
 
+use super::literals::{Item, Literal};
 use super::symbols::digest;
-use crate::ir::{FunctionId, Home, KnownShape, Program, ShapeId, Shapes, StringId, VariableId};
+use super::traces::lines_of;
+use crate::ir::{Constant, FunctionId, Home, KnownShape, Program, ShapeId, Shapes, StringId, VariableId};
 use crate::source::Sources;
 
 pub struct Data<'a> {
@@ -21,6 +24,12 @@ pub struct Data<'a> {
     infos: u32,
     variables: Vec<u32>,
     pub next_cache: u32,
+    /// Per function in the table, the lines that its traces count among.
+    lines: Vec<Vec<u32>>,
+    /// The addresses of the literals.
+    pub literals: Vec<u32>,
+    literals_start: u32,
+    literal_words: Vec<u64>,
     strings_start: u32,
     strings: Vec<u8>,
     /// Per string, its address once something has asked for it.
@@ -28,12 +37,23 @@ pub struct Data<'a> {
 }
 
 impl<'a> Data<'a> {
-    pub fn new(program: &'a Program, shapes: &Shapes, sources: &Sources, table: Vec<FunctionId>, caches: u32) -> Self {
+    pub fn new(
+        program: &'a Program,
+        shapes: &Shapes,
+        sources: &Sources,
+        table: Vec<FunctionId>,
+        caches: u32,
+        literal_bytes: u32,
+    ) -> Self {
         let mut codes = vec![0; program.functions.len()];
         (1..).zip(&table).for_each(|(code, function)| codes[function.index()] = code);
         let infos = Self::shape(ShapeId(shapes.all.len() as u32));
         let mut front = vec![0; (infos + function_info::SIZE * table.len() as u32 - PROGRAM) as usize];
         let texts = append_sources(&mut front, program, sources, &table);
+        front.resize(front.len().next_multiple_of(4), 0);
+        let lines_start = PROGRAM + front.len() as u32;
+        let lines: Vec<_> = table.iter().map(|&id| lines_of(program.function(id), sources)).collect();
+        front.extend(lines.iter().flatten().flat_map(|line| line.to_le_bytes()));
         let variables_start = (PROGRAM + front.len() as u32).next_multiple_of(8);
         let mut end = variables_start;
         let variables = program.variables.iter().map(|variable| {
@@ -42,7 +62,8 @@ impl<'a> Data<'a> {
             end - size
         });
         let variables = variables.collect();
-        let strings_start = end + caches * cache::SIZE;
+        let literals_start = end + caches * cache::SIZE;
+        let strings_start = literals_start + literal_bytes;
         let string_addresses = vec![0; program.strings.ids().count()];
         let mut data = Self {
             program,
@@ -52,6 +73,10 @@ impl<'a> Data<'a> {
             infos,
             variables,
             next_cache: end,
+            lines,
+            literals: Vec::new(),
+            literals_start,
+            literal_words: Vec::new(),
             strings_start,
             strings: Vec::new(),
             string_addresses,
@@ -67,7 +92,7 @@ impl<'a> Data<'a> {
             data.write(field, address);
         }
         data.write_shapes(shapes);
-        data.write_infos(shapes, sources, &texts);
+        data.write_infos(shapes, sources, &texts, lines_start);
         data
     }
 
@@ -94,15 +119,16 @@ impl<'a> Data<'a> {
         }
     }
 
-    fn write_infos(&mut self, shapes: &Shapes, sources: &Sources, texts: &[(u32, u32)]) {
+    fn write_infos(&mut self, shapes: &Shapes, sources: &Sources, texts: &[(u32, u32)], mut lines: u32) {
         for (id, &(source, source_length)) in self.table.clone().into_iter().zip(texts) {
             let function = self.program.function(id);
-            let (file, line) = sources.line(function.span).unzip();
-            let file =
-                file.and_then(|file| self.program.strings.find(sources.name(file))).map_or(0, |name| self.string(name));
+            let file = sources
+                .file_of(function.span)
+                .and_then(|file| self.program.strings.find(sources.name(file)))
+                .map_or(0, |name| self.string(name));
             for (field, value) in [
                 (function_info::FILE, file),
-                (function_info::LINE, line.unwrap_or(0)),
+                (function_info::LINES, lines),
                 (function_info::CODE, self.code(id)),
                 (function_info::NAME, self.string(function.name)),
                 (function_info::LENGTH, function.length),
@@ -113,6 +139,7 @@ impl<'a> Data<'a> {
             ] {
                 self.write(self.info(id) + field, value);
             }
+            lines += 4 * self.lines[self.code(id) as usize - 1].len() as u32;
         }
     }
 
@@ -143,8 +170,51 @@ impl<'a> Data<'a> {
 
     pub fn new_cache(&mut self) -> u32 {
         self.next_cache += cache::SIZE;
-        assert!(self.next_cache <= self.strings_start, "more inline caches than were counted");
+        assert!(self.next_cache <= self.literals_start, "more inline caches than were counted");
         self.next_cache - cache::SIZE
+    }
+
+    /// The position of a line among those of its function.
+    pub fn line_index(&self, function: FunctionId, line: u32) -> u32 {
+        self.lines[self.code(function) as usize - 1].partition_point(|&known| known <= line).saturating_sub(1) as u32
+    }
+
+    pub fn boxed(&mut self, constant: Constant) -> u64 {
+        match constant {
+            Constant::Undefined => value::boxed(value::UNDEFINED, 0),
+            Constant::Null => value::boxed(value::NULL, 0),
+            Constant::Hole => value::boxed(value::HOLE, 0),
+            Constant::Boolean(truth) => value::boxed(value::BOOLEAN, truth.into()),
+            Constant::Number(bits) => value::number(f64::from_bits(bits)),
+            Constant::String(string) => value::boxed(value::STRING, self.string(string)),
+        }
+    }
+
+    /// Adds a literal, and gives its address.
+    pub fn literal(&mut self, literal: &Literal, shapes: &FxHashMap<Box<[StringId]>, ShapeId>) -> u32 {
+        let address = self.literals_start + 8 * self.literal_words.len() as u32;
+        self.literals.push(address);
+        self.append_literal(literal, shapes);
+        assert!(self.literals_start + 8 * self.literal_words.len() as u32 <= self.strings_start, "too many literals");
+        address
+    }
+
+    fn append_literal(&mut self, literal: &Literal, shapes: &FxHashMap<Box<[StringId]>, ShapeId>) {
+        let shape = literal.keys.as_ref().map_or(shape::ARRAY, |keys| Self::shape(shapes[keys]));
+        let counts = (literal.defined.len() as u64) << 32 | literal.items.len() as u64;
+        self.literal_words.extend([value::boxed(porf_abi::layout::literal::START, shape), counts]);
+        let defined = literal.defined.iter().map(|(key, item)| (Some(*key), item));
+        for (key, item) in literal.items.iter().map(|item| (None, item)).chain(defined) {
+            let key = key.map(|key| self.boxed(key));
+            self.literal_words.extend(key);
+            match item {
+                Item::Literal(inner) => self.append_literal(inner, shapes),
+                Item::Constant(constant) => {
+                    let word = self.boxed(*constant);
+                    self.literal_words.push(word);
+                }
+            }
+        }
     }
 
     pub fn string(&mut self, id: StringId) -> u32 {
@@ -181,7 +251,7 @@ impl<'a> Data<'a> {
         self.program.strings.ids().filter(|id| self.string_addresses[id.index()] != 0)
     }
 
-    /// A name for each thing in the data but the caches, made from what it is and not from where it lies.
+    /// A name for each thing in the data but the caches and literals, made from what it is and not from where it lies.
     pub fn symbols(&self, shapes: &Shapes, function_names: &[String]) -> impl Iterator<Item = (u32, String)> {
         let units = |string| self.program.strings.units(string);
         let strings =
@@ -206,12 +276,13 @@ impl<'a> Data<'a> {
     }
 
     /// The data segments with their addresses, and where the data ends.
-    pub fn finish(mut self) -> ([(u32, Vec<u8>); 2], u32) {
+    pub fn finish(mut self) -> ([(u32, Vec<u8>); 3], u32) {
         let end = self.strings_start + self.strings.len() as u32;
         self.write(program::CACHES_END, self.next_cache);
         self.write(program::STRINGS_END, end);
         self.write(program::END, end);
-        ([(PROGRAM, self.front), (self.strings_start, self.strings)], end)
+        let literals = self.literal_words.iter().flat_map(|word| word.to_le_bytes()).collect();
+        ([(PROGRAM, self.front), (self.literals_start, literals), (self.strings_start, self.strings)], end)
     }
 }
 

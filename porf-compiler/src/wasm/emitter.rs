@@ -6,7 +6,7 @@ use porf_abi::call::{COUNT_MASK, RESUME};
 use porf_abi::functions::RuntimeFn;
 use porf_abi::layout::function_info::{ASYNC, GENERATOR};
 use porf_abi::{memory, value};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wasm_encoder::Instruction::*;
 use wasm_encoder::{MemArg, ValType};
 
@@ -14,9 +14,10 @@ use super::Unit;
 use super::code::{Callee, Code, Label, Local};
 use super::data::Data;
 use super::helpers::Helper;
+use super::literals::{self, Literal};
 use super::resume::{self, Resumes};
 use super::traces::Trace;
-use super::values::{EXCEPTION, HOLE, NULL, UNDEFINED, value_type};
+use super::values::{EXCEPTION, HOLE, value_type};
 use crate::ir::{BlockId, Cfg, Constant, Function, FunctionId, Op, Rep, StateId, Typed, Value, VariantId};
 
 pub struct Emitter<'a, 'p> {
@@ -42,6 +43,8 @@ pub struct Emitter<'a, 'p> {
     /// In a variant, the result that a handover brings to a frame which awaits one.
     pub resumed_with: Option<Local>,
     pub unwindings: FxHashMap<Trace, Label>,
+    /// What these instructions make, in place of what their operands say.
+    literals: FxHashMap<Value, Literal>,
     locals: Vec<Option<Local>>,
     placed: Vec<bool>,
     /// The boxed values that are about to be unboxed as floats.
@@ -51,8 +54,11 @@ pub struct Emitter<'a, 'p> {
 pub fn generic<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: FunctionId) -> Code {
     let mut function = unit.program.function(id).clone();
     let resumes = resume::add(&mut function, unit.handovers.get(&id).map_or(&[], Vec::as_slice));
+    let saved = resumes.landings.values().flat_map(|landing| landing.values.iter().chain(&landing.awaited));
+    let literals = literals::pack(&mut function, &saved.copied().collect());
     let cfg = Cfg::new(&function);
     let mut emitter = Emitter::new(unit, data, id, &function, &cfg, &resumes, Code::js_function());
+    emitter.literals = literals;
     let fresh = emitter.c.block();
     if let Some(sought) = resumes.sought {
         let (info, sought) = (Code::parameter(0), emitter.local(sought));
@@ -73,7 +79,9 @@ pub fn generic<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: FunctionId) -> Code
 /// Writes a variant, or its `pure` form.
 pub fn variant<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: VariantId, pure: bool) -> Code {
     let variant = &unit.variants[id.index()];
-    let function = &variant.function;
+    let mut function = variant.function.clone();
+    let saved: FxHashSet<_> = function.states.iter().flat_map(|state| &state.values).copied().collect();
+    let (literals, function) = (literals::pack(&mut function, &saved), &function);
     let parameters: Vec<_> = variant.inputs.iter().map(|input| value_type(input.rep)).collect();
     let (cfg, resumes) = (Cfg::new(function), Resumes::default());
     let mut emitter = Emitter::new(
@@ -85,7 +93,7 @@ pub fn variant<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: VariantId, pure: bo
         &resumes,
         Code::new(&parameters, &[value_type(variant.result)]),
     );
-    (emitter.hot, emitter.pure, emitter.result) = (true, pure, variant.result);
+    (emitter.hot, emitter.pure, emitter.result, emitter.literals) = (true, pure, variant.result, literals);
     for value in function.placed() {
         if let Some(Typed::Input(index)) = function[value].typed() {
             emitter.bind(value, Code::parameter(index as usize));
@@ -149,6 +157,7 @@ impl<'a, 'p> Emitter<'a, 'p> {
             id,
             resumed_with: None,
             unwindings: FxHashMap::default(),
+            literals: FxHashMap::default(),
             function,
             cfg,
             c,
@@ -260,17 +269,8 @@ impl<'a, 'p> Emitter<'a, 'p> {
 
     pub fn push(&mut self, value: Value) -> &mut Code {
         match self.function[value].op {
-            Op::Constant(constant) => {
-                let bits = match constant {
-                    Constant::Undefined => UNDEFINED,
-                    Constant::Null => NULL,
-                    Constant::Hole => HOLE,
-                    Constant::Boolean(truth) => value::boxed(value::BOOLEAN, truth.into()),
-                    Constant::Number(bits) => value::number(f64::from_bits(bits)),
-                    Constant::String(string) => return self.c.boxed_address(value::STRING, self.data.string(string)),
-                };
-                self.c.bits(bits)
-            }
+            Op::Constant(Constant::String(string)) => self.c.boxed_address(value::STRING, self.data.string(string)),
+            Op::Constant(constant) => self.c.bits(self.data.boxed(constant)),
             Op::Typed(Typed::Int(int)) => self.c.i64(int),
             Op::Typed(Typed::Float(bits)) => self.c.f64(f64::from_bits(bits)),
             Op::Typed(Typed::Bool(truth)) => self.c.i32(truth.into()),
@@ -311,6 +311,11 @@ impl<'a, 'p> Emitter<'a, 'p> {
         match instruction.op {
             Op::Typed(typed) => self.typed(value, typed),
             Op::Suspend => return self.suspend(value),
+            Op::NewArray | Op::NewObject(_) if self.literals.contains_key(&value) => {
+                let address = self.data.literal(&self.literals[&value], &self.unit.literal_shapes);
+                self.c.address(address).runtime(RuntimeFn::NewLiteral);
+                self.define(value);
+            }
             Op::Throw if !caught => {
                 self.generic(value);
                 self.c.br(self.unwinding(value));

@@ -9,6 +9,7 @@ mod generic;
 mod handover;
 mod helpers;
 mod inline_wasm;
+mod literals;
 mod module;
 mod numbers;
 mod resume;
@@ -77,8 +78,10 @@ pub fn emit(
         || live.iter().map(|&id| program.function(id)).chain(variants.iter().map(|variant| &variant.function));
     // A variant may keep a flag in a cache of its own.
     let (mut literal_shapes, mut caches) = (FxHashMap::default(), variants.len() as u32);
-    for op in functions().flat_map(|function| function.placed().map(|value| &function[value].op)) {
-        match op {
+    let mut literal_bytes = 0;
+    for instruction in functions().flat_map(|function| function.placed().map(|value| &function[value])) {
+        literal_bytes += literals::most_bytes(instruction);
+        match &instruction.op {
             Op::NewObject(keys) => _ = literal_shapes.insert(keys.clone(), shapes.literal(keys)),
             Op::GetProperty(_) | Op::SetProperty { .. } | Op::DefineField(_) => caches += 1,
             Op::Typed(Typed::Peek(_) | Typed::PeekInherited(_) | Typed::PeekInstances(..)) => caches += 1,
@@ -94,7 +97,7 @@ pub fn emit(
     let handovers = find_handovers(variants.iter().map(|variant| &variant.function));
     let names = symbols::function_names(program, live);
     let unit = Unit { program, sources, names, bindings, shapes, variants, literal_shapes, handovers, dispatched };
-    unit.emit(Data::new(program, shapes, sources, live.to_vec(), caches))
+    unit.emit(Data::new(program, shapes, sources, live.to_vec(), caches, literal_bytes))
 }
 
 fn find_handovers<'a>(variants: impl Iterator<Item = &'a Function>) -> FxHashMap<FunctionId, Vec<Point>> {
@@ -127,14 +130,17 @@ impl<'p> Unit<'p> {
             (0..).zip(&self.program.exports).map(|(index, export)| (export_name(&export.name), Callee::Export(index))),
         );
 
-        let (mut functions, mut cache_owners) = (BTreeMap::new(), Vec::new());
+        let (mut functions, mut owned) = (BTreeMap::new(), Vec::new());
         let mut pending: Vec<_> = table.iter().copied().chain(exports.iter().map(|export| export.1)).rev().collect();
         while let Some(callee) = pending.pop() {
             functions.entry(callee).or_insert_with(|| {
-                let first_cache = data.next_cache;
+                let (first_cache, first_literal) = (data.next_cache, data.literals.len());
                 let definition = self.define(callee, &mut data);
-                if let Some(definition) = definition.as_ref().filter(|_| data.next_cache > first_cache) {
-                    cache_owners.push((first_cache, format!("c{}", digest(&definition.name))));
+                if let Some(Definition { name, .. }) = &definition {
+                    owned.extend((data.next_cache > first_cache).then(|| (first_cache, format!("c{}", digest(name)))));
+                    let literals = data.literals[first_literal..].iter().enumerate();
+                    owned
+                        .extend(literals.map(|(ordinal, &address)| (address, format!("l{}", digest((name, ordinal))))));
                 }
                 pending.extend(definition.iter().flat_map(|definition| definition.code.callees()));
                 definition
@@ -149,7 +155,7 @@ impl<'p> Unit<'p> {
         let is_large =
             data.table.iter().map(|&id| self.program.function(id).instructions.len()).sum::<usize>() > LARGE_PROGRAM;
         let symbols = Symbols::new(if is_large {
-            data.symbols(self.shapes, &self.names).chain(cache_owners).collect()
+            data.symbols(self.shapes, &self.names).chain(owned).collect()
         } else {
             BTreeMap::new()
         });

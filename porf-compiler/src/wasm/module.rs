@@ -26,7 +26,7 @@ pub struct Contents {
     pub functions: BTreeMap<Callee, Option<Definition>>,
     pub table: Vec<Callee>,
     pub exports: Vec<(String, Callee)>,
-    pub segments: [(u32, Vec<u8>); 2],
+    pub segments: [(u32, Vec<u8>); 3],
     pub data_end: u32,
     pub symbols: Symbols,
 }

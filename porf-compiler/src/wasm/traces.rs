@@ -1,7 +1,7 @@
 //! Builds an error's stack while it travels, so that code which does not throw pays nothing.
 //!
-//! Each function that an exception leaves or is caught in tells the runtime its line. Lines count from the start of the
-//! function, so that its code stays the same when the text above it is edited.
+//! Each function that an exception leaves or is caught in tells the runtime its line, as a position in a table, so
+//! that its code stays the same when other functions are edited.
 
 use porf_abi::functions::RuntimeFn;
 use porf_abi::layout::function_info::CAUGHT_HERE;
@@ -9,20 +9,28 @@ use wasm_encoder::ValType;
 
 use super::code::Label;
 use super::emitter::Emitter;
-use crate::ir::{FunctionId, Terminator, Value};
+use crate::ir::{Function, FunctionId, Terminator, Value};
+use crate::source::Sources;
 
-/// Functions with a line in each, innermost first.
+/// Functions with the position of a line in each, innermost first.
 pub type Trace = Vec<(FunctionId, u32)>;
+
+/// The line that a function starts on and those on which it can throw, in order.
+pub fn lines_of(function: &Function, sources: &Sources) -> Vec<u32> {
+    let throwing = function.placed().map(|value| &function[value]).filter(|instruction| instruction.op.may_throw());
+    let spans = throwing.map(|instruction| instruction.span).chain([function.span]);
+    let mut lines: Vec<_> = spans.map(|span| sources.line(span).map_or(0, |(_, line)| line)).collect();
+    lines.sort_unstable();
+    lines.dedup();
+    lines
+}
 
 impl Emitter<'_, '_> {
     fn trace(&self, value: Value) -> Trace {
         let own = [(self.id, self.function[value].span)];
         let frames = self.function.traces.get(&value).map_or(&own[..], Vec::as_slice);
         let line = |span| self.unit.sources.line(span).map_or(0, |(_, line)| line);
-        frames
-            .iter()
-            .map(|&(id, span)| (id, line(span).saturating_sub(line(self.unit.program.function(id).span))))
-            .collect()
+        frames.iter().map(|&(id, span)| (id, self.data.line_index(id, line(span)))).collect()
     }
 
     /// Where an instruction's exception goes to leave the function.

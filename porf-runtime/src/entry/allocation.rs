@@ -33,6 +33,10 @@ pub extern "C" fn new_object(vm: Vm, shape: u32, count: u32) -> Value {
     }))
 }
 
+pub extern "C" fn new_literal(vm: Vm, mut address: u32) -> Value {
+    Value::from_result(crate::language::literals::read_item(vm, &mut address))
+}
+
 pub extern "C" fn grow_array(vm: Vm, array: u32, count: u32) -> u32 {
     vm.catch(vm.reserve_elements(Object::at(array), count)).is_ok().into()
 }

@@ -1,5 +1,8 @@
 //! Literals, spreading, `delete`, and the conversions that they call for.
 
+use porf_abi::layout::{literal, object, shape};
+
+use crate::object::Shape;
 use crate::{Integrity, Intrinsic, IteratorRecord, Key, List, Object, Result, Value, Vm, atom};
 
 pub fn require_object_coercible(vm: Vm, value: Value) -> Result {
@@ -28,6 +31,32 @@ pub fn new_template(vm: Vm, cooked: Value, raw: Value) -> Result {
     vm.add_property(cooked.known_object(), atom::raw, raw, 0)?;
     vm.set_integrity(cooked.known_object(), Integrity::Frozen)?;
     Ok(cooked)
+}
+
+/// Makes the item of a [`literal`] that is at `address`, and moves that past it.
+pub fn read_item(vm: Vm, address: &mut u32) -> Result {
+    let first: Value = vm.load(*address);
+    *address += 8;
+    if (first.bits() >> 32) as u32 != literal::START {
+        return Ok(first);
+    }
+    let [count, defined]: [u32; 2] = vm.load(*address);
+    *address += 8;
+    let made = if first.payload() == shape::ARRAY {
+        let array = vm.new_array(count as usize)?;
+        (0..count).try_for_each(|_| array.push(vm, read_item(vm, address)?))?;
+        array.object()
+    } else {
+        let made = vm.new_static_object(Shape::at(first.payload()))?;
+        for slot in 0..count {
+            vm.write(made.address(), made.address() + object::SLOTS + 8 * slot, read_item(vm, address)?);
+        }
+        made
+    };
+    for _ in 0..defined {
+        define_element(vm, made.into(), read_item(vm, address)?, read_item(vm, address)?)?;
+    }
+    Ok(made.into())
 }
 
 pub fn append_element(vm: Vm, list: Value, value: Value) -> Result<()> {
