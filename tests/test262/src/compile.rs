@@ -110,9 +110,10 @@ impl<'a> Builder<'a> {
 
     /// The work of the child process, which answers in lines of a name, a tab and a value.
     fn build_and_print(&self, entries: &[Entry]) -> i32 {
+        // The compiler cannot see that these reach the global object.
+        let uses_host = |entry: &Entry| ["$262.evalScript", "$262.global"].iter().any(|name| entry.text.contains(name));
         let options = porf_compiler::Options {
-            optimise: self.optimised,
-            open_world: !self.optimised,
+ optimise: self.optimised, open_world: !self.optimised || entries.iter().any(uses_host),
             verify: self.optimised,
             ..Default::default()
         };

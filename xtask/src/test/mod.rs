@@ -1,6 +1,8 @@
 //! Everything that CI checks.
 
+mod conformance;
 mod outside;
+mod packages;
 mod wasm;
 
 use std::time::Instant;
@@ -12,10 +14,12 @@ use crate::shell::{Run, cargo, command, conda, executable, root, target, worksho
 
 type Step = (&'static str, fn() -> Result<()>);
 
-const STEPS: [Step; 6] = [
+const STEPS: [Step; 8] = [
     ("format", format),
     ("tests", tests),
     ("examples", examples),
+    ("packages", packages::check),
+    ("test262", conformance::check),
     ("lints", lints),
     ("wasm", wasm::check),
     ("outside", outside::check),
@@ -63,7 +67,7 @@ fn examples() -> Result<()> {
     cargo("build --workspace --locked --bins --tests").run()?;
     for entry in fs::read_dir(root().join("examples"))? {
         let folder = entry?.path();
-        // Those that need `npm install` are no part of the workspace.
+        // The step `packages` runs those that need `npm install`.
         if folder.join("package.json").exists() {
             continue;
         }

@@ -1,0 +1,43 @@
+//! Runs real npm packages, through the `porf` command and through `build.rs`.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use crate::shell::{Run, cargo, command, executable, npm, root, target, workshop};
+
+pub fn check() -> Result<()> {
+    let (folder, example) = (root().join("tests/packages"), root().join("examples/markdown"));
+    for folder in [&folder, &example] {
+        npm("ci --ignore-scripts --no-audit --no-fund --loglevel=error").current_dir(folder).run()?;
+    }
+    let paths = fs::read_dir(&folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    let mut drivers: Vec<_> = paths.into_iter().filter(|path| path.extension().is_some_and(|it| it == "mjs")).collect();
+    drivers.sort();
+
+    // Naming the workspace and a test gives the dependencies the features that they were built with for the tests.
+    let build = "build --workspace --locked --test syntax";
+    let built = |name| executable(&target().join("debug"), name);
+    cargo(build).args(["--bin", "porf"]).run()?;
+    let cache = workshop("packages")?;
+    for driver in &drivers {
+        let program = executable(&cache, "driver");
+        command(built("porf"), "native").arg(driver).arg(&program).env("PORF_CACHE_DIR", &cache).run()?;
+        expect(&mut command(program, ""), &driver.with_extension("out"))?;
+    }
+
+    let optimised_runtime = "--config=profile.dev.package.porf-runtime.opt-level=1";
+    cargo(&format!("{build} --bin drivers --bin markdown --features installed {optimised_runtime}")).run()?;
+    for driver in &drivers {
+        expect(command(built("drivers"), "").args(driver.file_name()), &driver.with_extension("out"))?;
+    }
+    expect(&mut command(built("markdown"), ""), &example.join("output.txt"))
+}
+
+fn expect(program: &mut Command, output: &Path) -> Result<()> {
+    let found = program.read()?;
+    ensure!(found == fs::read_to_string(output)?, "{program:?} did not print {}, but:\n{found}", output.display());
+    Ok(())
+}
