@@ -11,6 +11,7 @@ use super::helpers::Helper;
 use crate::ir::{Range, Rep};
 
 pub const UNDEFINED: u64 = boxed(value::UNDEFINED, 0);
+pub const NULL: u64 = boxed(value::NULL, 0);
 pub const HOLE: u64 = boxed(value::HOLE, 0);
 pub const TRUE: u64 = boxed(value::BOOLEAN, 1);
 pub const FALSE: u64 = boxed(value::BOOLEAN, 0);
