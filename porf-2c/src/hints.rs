@@ -55,12 +55,11 @@ impl Hints {
         if !hints.hosted && hints.address_space.contains(&true) {
             return Err(Error::Hints("`address-space` needs `hosted`".to_owned()));
         }
-        let asks_address = module
-            .functions
-            .iter()
-            .any(|function| matches!(function.source, Source::Intrinsic(Intrinsic::MemoryAddress)));
+        let asks_address = module.functions.iter().any(|function| {
+            matches!(function.source, Source::Intrinsic(Intrinsic::MemoryAddress | Intrinsic::VolatileLoad))
+        });
         if !hints.hosted && asks_address {
-            return Err(Error::Hints("`memory_address` needs `hosted`".to_owned()));
+            return Err(Error::Hints("`memory_address` and `volatile_load` need `hosted`".to_owned()));
         }
         if !hints.hosted && hints.linked_globals {
             return Err(Error::Hints("`linked-globals` needs `hosted`".to_owned()));

@@ -54,6 +54,7 @@ pub enum Intrinsic {
     Unlikely,
     StackAddress,
     MemoryAddress,
+    VolatileLoad,
 }
 
 pub struct Global<'a> {
@@ -206,6 +207,7 @@ fn intrinsic(name: &str, ty: &FuncType) -> Result<Intrinsic, Error> {
         ("likely", [ValType::I32], [ValType::I32]) => Ok(Intrinsic::Likely),
         ("unlikely", [ValType::I32], [ValType::I32]) => Ok(Intrinsic::Unlikely),
         ("stack_address", [], [ValType::I64]) => Ok(Intrinsic::StackAddress),
+        ("volatile_load", [ValType::I32], [ValType::I32]) => Ok(Intrinsic::VolatileLoad),
         ("memory_address", [], [ValType::I64]) => Ok(Intrinsic::MemoryAddress),
         _ => Err(Error::Hints(format!("the module `2c` has no intrinsic {name:?} of type {ty}"))),
     }

@@ -17,6 +17,10 @@ pub const UNEXPECTED_RESULT: u32 = 24;
 /// written without a look-up.
 pub const INDEXED_PROTOTYPES: u32 = 32;
 
+/// Atomic `u32`: while the host keeps it from 0, JS is to stop. Built-ins then throw, and so do the loops and calls of
+/// interruptible code, and no handler catches anything.
+pub const HALT: u32 = 60;
+
 /// One bump allocator per size class: `u32` cursor, then `u32` limit. Class `n` holds cells of `(n + 1) * GRANULE`
 /// bytes. Memory between cursor and limit is zeroed; compiled code takes a cell by advancing the cursor, and fills
 /// it before anything else can allocate.

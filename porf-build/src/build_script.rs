@@ -23,6 +23,7 @@ pub struct Build {
     files: Vec<PathBuf>,
     defines: Vec<(String, String)>,
     inline_wasm: InlineWasm,
+    interruptible: bool,
     symbol_prefix: Option<String>,
     cc: cc::Build,
 }
@@ -33,6 +34,7 @@ impl Default for Build {
             files: Vec::new(),
             defines: Vec::new(),
             inline_wasm: InlineWasm::default(),
+            interruptible: false,
             symbol_prefix: None,
             cc: default_cc(),
         }
@@ -96,6 +98,13 @@ impl Build {
             InlineWasm::Allowed { packages } => packages.push(package.into()),
             other => *other = InlineWasm::Allowed { packages: vec![package.into()] },
         }
+        self
+    }
+
+    /// Makes code that a time limit or another thread can stop. Every loop and call then tests a flag, which keeps the
+    /// C compiler from vectorising.
+    pub fn interruptible(&mut self, interruptible: bool) -> &mut Self {
+        self.interruptible = interruptible;
         self
     }
 
@@ -163,6 +172,7 @@ impl Build {
             exports: true,
             defines: self.defines.clone(),
             inline_wasm: self.inline_wasm.clone(),
+            interruptible: self.interruptible,
             ..Options::default()
         };
         let program = entries.and_then(|entries| Program::compile(&entries, &mut files, &options));

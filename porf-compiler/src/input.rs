@@ -68,6 +68,8 @@ pub struct Options {
     pub optimise: bool,
     /// Whether the host can call the entries' exports, or their top-level functions where they have none.
     pub exports: bool,
+    /// Whether every loop and call looks at [`porf_abi::memory::HALT`], so that another thread can stop the program.
+    pub interruptible: bool,
     /// Whether the host runs any of the entries that it likes, so that none may assume which others have run, and
     /// may link every built-in. Otherwise it runs them all, in order.
     pub open_world: bool,
@@ -87,6 +89,7 @@ impl Default for Options {
         Self {
             optimise: true,
             exports: false,
+            interruptible: false,
             open_world: false,
             defines: Vec::new(),
             inline_wasm: InlineWasm::default(),

@@ -3,8 +3,10 @@
 #![forbid(unsafe_code)]
 
 mod bindings;
+mod declared;
 pub mod diagnostic;
 mod input;
+pub mod interface;
 pub mod ir;
 mod lower;
 mod output;
@@ -20,7 +22,7 @@ mod wasm;
 
 pub use diagnostic::Diagnostic;
 pub use input::{Entry, EntryKind, InlineWasm, Loader, Options, Traits};
-pub use output::{Compiled, ExportedFunction, Usage};
+pub use output::{Compiled, Usage};
 
 /// The passes recurse over syntax trees and dominator trees, whose depth the parser limits. Only what is used of this
 /// is ever touched.

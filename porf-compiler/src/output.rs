@@ -3,12 +3,16 @@
 use porf_abi::functions::RuntimeFn;
 
 use crate::diagnostic::Diagnostic;
+use crate::interface::{ExportedFunction, Interface};
 
 /// A compiled program.
 pub struct Compiled {
     /// A valid module with the exports of [`porf_abi::call`]. Its `run` export takes the index of an entry.
     pub wasm: Vec<u8>,
     pub exports: Vec<ExportedFunction>,
+    pub interface: Interface,
+    /// Whether it was compiled with [`crate::Options::interruptible`].
+    pub is_interruptible: bool,
     /// The runtime functions that the module imports.
     pub runtime_functions: Vec<RuntimeFn>,
     /// What decides which built-ins the program can reach.
@@ -16,16 +20,6 @@ pub struct Compiled {
     pub warnings: Vec<Diagnostic>,
     /// The text form of the final IR, if it was asked for.
     pub ir: String,
-}
-
-/// A JS function that the host can call.
-#[derive(Clone, Debug)]
-pub struct ExportedFunction {
-    /// Its name in JS.
-    pub name: String,
-    /// Its Wasm export, which takes one `(f64, i32)` pair per parameter and gives one.
-    pub export: String,
-    pub parameters: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]

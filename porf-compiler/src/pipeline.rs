@@ -5,7 +5,7 @@ use crate::ir::{self, FunctionId, Op, Program, Shapes, Variant};
 use crate::predict::Prediction;
 use crate::source::Sources;
 use crate::specialise::specialise;
-use crate::{Compiled, Diagnostic, Entry, ExportedFunction, Loader, Options, lower, passes, usage, wasm};
+use crate::{Compiled, Diagnostic, Entry, Loader, Options, lower, passes, usage, wasm};
 
 pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) -> Result<Compiled, Vec<Diagnostic>> {
     let mut sources = Sources::new();
@@ -20,14 +20,11 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
         passes::run(passes::SPECIALISED, &mut variant.function, &shapes, &program.strings, options).map_err(bug)?;
     }
     let output = wasm::emit(&program, &live, &bindings, &mut shapes, &variants, &sources);
-    let exports = program.exports.iter().map(|export| ExportedFunction {
-        name: export.name.clone(),
-        export: wasm::export_name(&export.name),
-        parameters: export.parameters.clone(),
-    });
     Ok(Compiled {
         wasm: output.wasm,
-        exports: exports.collect(),
+        exports: program.exports.iter().map(|export| export.function.clone()).collect(),
+        interface: program.interface.clone(),
+        is_interruptible: program.is_interruptible,
         runtime_functions: output.runtime_functions,
         usage: usage::find(&program, &live, &variants, &output.used_strings),
         warnings,

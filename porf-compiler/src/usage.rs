@@ -3,6 +3,7 @@
 use crate::Usage;
 use crate::ir::{BinaryOp, Cfg, Constant, Function, FunctionId, Op, Program, StringId, Typed, UnaryOp, Variant};
 use porf_abi::functions::RuntimeFn;
+use porf_abi::intrinsics::Intrinsic;
 
 pub fn find(program: &Program, live: &[FunctionId], variants: &[Variant], strings: &[StringId]) -> Usage {
     let generic = || live.iter().map(|&id| program.function(id));
@@ -14,6 +15,9 @@ pub fn find(program: &Program, live: &[FunctionId], variants: &[Variant], string
             _ => None,
         })
         .collect();
+    if program.interface.has_host_promises(program.exports.iter().map(|export| &export.function)) {
+        intrinsics.push(Intrinsic::PromisePrototype);
+    }
     intrinsics.sort_unstable();
     intrinsics.dedup();
     let names = strings.iter().map(|&string| program.strings.text(string)).collect();

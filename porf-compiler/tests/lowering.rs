@@ -1,5 +1,6 @@
 //! What lowering decides that running a program does not show: exports, warnings, and the checks that it leaves out.
 
+use porf_compiler::interface::Signature;
 use porf_compiler::{Compiled, Diagnostic, Entry, EntryKind, Loader, Options, compile};
 
 struct NoFiles;
@@ -26,7 +27,8 @@ fn build(texts: &[&str]) -> Result<Compiled, Vec<Diagnostic>> {
 }
 
 fn exports(texts: &[&str]) -> Vec<String> {
-    build(texts).unwrap().exports.iter().map(|it| format!("{}({})", it.name, it.parameters.join(", "))).collect()
+    let names = |it: &Signature| it.parameters.iter().map(|it| it.name.as_str()).collect::<Vec<_>>().join(", ");
+    build(texts).unwrap().exports.iter().map(|it| format!("{}({})", it.name, names(&it.signature))).collect()
 }
 
 #[test]

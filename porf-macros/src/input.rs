@@ -13,6 +13,8 @@ pub struct Input {
     pub workshop: LitStr,
     /// The `unsafe` that allows inline Wasm.
     pub unsafety: Option<Token![unsafe]>,
+    /// Whether `#![interruptible]` comes before the JS.
+    pub is_interruptible: bool,
     /// `pub mod name`, if the JS stands in one.
     pub module: Option<TokenStream>,
     pub source: Source,
@@ -33,6 +35,8 @@ impl Parse for Input {
         } else {
             (None, input.parse()?)
         };
+        let (is_interruptible, tokens) =
+            after_interruptible.parse2(tokens.clone()).map_or((false, tokens), |js| (true, js));
         let (unsafety, tokens) =
             unsafe_block.parse2(tokens.clone()).map_or((None, tokens), |(word, js)| (Some(word), js));
 
@@ -43,8 +47,25 @@ impl Parse for Input {
         };
         let file = span.unwrap().file();
         let name = file.rsplit(['/', '\\']).next().unwrap_or_default();
-        Ok(Self { porf, workshop, unsafety, module, source, span, names: [name.into(), format!("{name}.ts")] })
+        Ok(Self {
+            porf,
+            workshop,
+            unsafety,
+            is_interruptible,
+            module,
+            source,
+            span,
+            names: [name.into(), format!("{name}.ts")],
+        })
     }
+}
+
+fn after_interruptible(input: ParseStream) -> syn::Result<TokenStream> {
+    let attribute;
+    input.parse::<Token![#]>()?;
+    input.parse::<Token![!]>()?;
+    syn::bracketed!(attribute in input);
+    if attribute.parse::<Ident>()? == "interruptible" { input.parse() } else { Err(input.error("expected an option")) }
 }
 
 /// `unsafe { ... }`, which is never valid JS on one line.

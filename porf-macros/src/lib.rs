@@ -32,7 +32,10 @@ fn expand(input: &Input) -> porf_build::Result<TokenStream> {
     }?;
     program.compiled.warnings.iter().for_each(|warning| eprintln!("{}\n", report::relocate(warning, input)));
 
-    let prefix = format!("js_{}", &fingerprint((env::var_os("CARGO_CRATE_NAME"), &program.compiled.wasm))[..20]);
+    let prefix = format!(
+        "js_{}",
+        &fingerprint((env::var_os("CARGO_CRATE_NAME"), &program.compiled.wasm, &input.source.text))[..20]
+    );
     let library = will_link().then(|| Workshop::new(input.workshop.value()).library(&program, &prefix)).transpose()?;
     if let Some((_, false)) = library {
         static ONCE: sync::Once = sync::Once::new();
@@ -59,11 +62,11 @@ fn expand(input: &Input) -> porf_build::Result<TokenStream> {
         },
         None => {
             let module = format_ident!("__{prefix}");
-            let functions = bindings.functions.iter().map(|name| tokens(name));
+            let items = bindings.items.iter().map(|name| tokens(name));
             quote! {
                 mod #module { #contents }
                 #[allow(unused_imports)]
-                pub use #module::{#(#functions),*};
+                pub use #module::{#(#items),*};
             }
         }
     })
@@ -72,7 +75,8 @@ fn expand(input: &Input) -> porf_build::Result<TokenStream> {
 fn compile(input: &Input, name: &str, files: &mut Files) -> porf_build::Result<Program> {
     let entry = Entry { name: name.into(), text: input.source.text.clone(), kind: EntryKind::Detect };
     let inline_wasm = input.unsafety.map_or(InlineWasm::NotAllowed, |_| InlineWasm::Allowed { packages: Vec::new() });
-    Program::compile(&[entry], files, &Options { exports: true, inline_wasm, ..Options::default() })
+    let options = Options { exports: true, inline_wasm, interruptible: input.is_interruptible, ..Options::default() };
+    Program::compile(&[entry], files, &options)
 }
 
 /// False under `cargo check`, rustdoc and an editor, which need no machine code.

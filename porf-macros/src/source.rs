@@ -16,6 +16,8 @@ pub struct Source {
     previous: Option<Place>,
     /// Whether that token is the start of a longer operator.
     joint: bool,
+    /// Where in `text` the last `///` comment ended.
+    line_comment_end: Option<usize>,
 }
 
 /// Line and column.
@@ -57,7 +59,10 @@ impl Source {
             rest = others;
             match token {
                 TokenTree::Punct(punct) => match doc_comment(punct.as_char(), others) {
-                    Some(length) => rest = &others[length..],
+                    Some((length, text)) => {
+                        self.comment(&text, others[length - 1].span(), within);
+                        rest = &others[length..];
+                    }
                     None => {
                         self.token(&punct.to_string(), punct.span(), within);
                         self.joint = punct.spacing() == Spacing::Joint;
@@ -67,6 +72,18 @@ impl Source {
                 _ => self.token(&token.to_string(), token.span(), within),
             }
         }
+    }
+
+    /// Lines that start with `///` join in one block.
+    fn comment(&mut self, text: &str, span: Span, within: Option<Span>) {
+        let is_line = span.source_text().is_some_and(|source| source.starts_with("//"));
+        let continues = is_line && self.line_comment_end == Some(self.text.len());
+        if continues {
+            self.text.truncate(self.text.len() - " */".len());
+        }
+        self.token(&[if continues { "*" } else { "/**" }, &text.replace("*/", "* /"), " */"].concat(), span, within);
+        self.tokens.pop();
+        self.line_comment_end = is_line.then_some(self.text.len());
     }
 
     fn group(&mut self, group: &Group, within: Option<Span>) {
@@ -106,12 +123,14 @@ impl Source {
 }
 
 /// Rust hands `/** */` and `///` over as `#[doc = ...]` or `#![doc = ...]`, neither of which can be JS. Gives the
-/// number of tokens after the `#`.
-fn doc_comment(first: char, others: &[TokenTree]) -> Option<usize> {
+/// number of tokens after the `#`, and the text.
+fn doc_comment(first: char, others: &[TokenTree]) -> Option<(usize, String)> {
     let inner = usize::from(matches!(others, [TokenTree::Punct(punct), ..] if punct.as_char() == '!'));
     let TokenTree::Group(group) = others.get(inner)? else { return None };
-    let is_doc = || matches!(group.stream().into_iter().next(), Some(TokenTree::Ident(name)) if name == "doc");
-    (first == '#' && group.delimiter() == Delimiter::Bracket && is_doc()).then_some(inner + 1)
+    let mut tokens = group.stream().into_iter();
+    let is_doc = matches!(tokens.next(), Some(TokenTree::Ident(name)) if name == "doc");
+    let text = || syn::parse2::<syn::LitStr>(tokens.skip(1).collect()).map(|text| text.value()).unwrap_or_default();
+    (first == '#' && group.delimiter() == Delimiter::Bracket && is_doc).then(|| (inner + 1, text()))
 }
 
 fn is_compound_expression(group: &Group) -> bool {

@@ -111,7 +111,11 @@ impl Vm {
 
     #[cold]
     pub fn stack_overflow(self) -> Throw {
-        self.range_error("Maximum call stack size exceeded")
+        self.range_error(if self.is_halted() {
+            "The host has stopped the program"
+        } else {
+            "Maximum call stack size exceeded"
+        })
     }
 
     /// A RangeError, made from memory that is kept for it; once that is gone too, a string.

@@ -82,11 +82,16 @@ impl Vm {
         }
     }
 
+    /// Runs the next timer, first waiting for it if need be, or gives false if there is none.
+    pub fn run_event(self) -> Result<bool> {
+        self.state().jobs.events.map_or(Ok(false), |next| next(self))
+    }
+
     /// Runs jobs and timers until there are none, or one throws.
     pub fn run_event_loop(self) -> Result<()> {
         loop {
             self.run_jobs()?;
-            if !self.state().jobs.events.map_or(Ok(false), |next| next(self))? {
+            if !self.run_event()? {
                 return Ok(());
             }
         }

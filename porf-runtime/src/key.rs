@@ -185,9 +185,12 @@ impl Vm {
         self.intern(string).map(Key::name)
     }
 
-    /// The key of an integer up to 2^53.
+    /// The key of an integer up to 2^53. Every loop over an array-like comes here, so this is where one is halted.
     #[inline]
     pub fn index_key(self, index: u64) -> Result<Key> {
+        if self.is_halted() {
+            return Err(self.stack_overflow());
+        }
         if index <= MAX_INDEX.into() { Ok(Key::index(index as u32)) } else { self.to_key_slowly(index.into()) }
     }
 

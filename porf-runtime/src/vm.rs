@@ -56,6 +56,8 @@ pub enum Root {
     Timers,
     Console,
     TimeOrigin,
+    // The embedder.
+    HostRecords,
     /// The number of roots.
     Count,
 }
@@ -155,12 +157,12 @@ impl Vm {
         self.state().roots[root as usize] = value.into();
     }
 
-    /// Throws a RangeError if the native stack is nearly full. Anything recursive calls this, and so does a loop whose
-    /// length the program chooses and which calls nothing.
+    /// Throws a RangeError if the native stack is nearly full, or the host has halted the program. Anything recursive
+    /// calls this, and so does a loop whose length the program chooses and which calls nothing.
     #[inline]
     pub fn check_stack(self) -> Result<()> {
         let marker = 0u8;
-        if ((&raw const marker).addr() as u64) < self.load(memory::STACK_LIMIT) {
+        if ((&raw const marker).addr() as u64) < self.load(memory::STACK_LIMIT) || self.is_halted() {
             return Err(self.stack_overflow());
         }
         Ok(())

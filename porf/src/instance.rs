@@ -1,16 +1,19 @@
-//! Instances, and the way into and out of a call.
+//! Instances, and their options.
 
 use std::cell::{Cell, OnceCell};
 use std::fmt;
 use std::io::{self, Write};
+use std::marker::PhantomData;
+use std::sync::Arc;
 use std::thread::LocalKey;
+use std::time::Duration;
 
-use porf_abi::tags;
-use porf_runtime::{Host, Program, Stream, Vm};
+use porf_runtime::{Host, Program, Stream};
 
+use crate::access::Core;
+use crate::callback::Console;
 use crate::error::{Error, ErrorKind, Result};
-use crate::registry::Registration;
-use crate::{ReturnValue, thread};
+use crate::registry;
 
 /// The host calls of a Rust program.
 pub static HOST: Host = porf_host::host(write);
@@ -23,17 +26,41 @@ fn write(stream: Stream, bytes: &[u8]) {
     };
 }
 
-/// The limits of an instance, for `Instance::with_options`.
-#[derive(Clone, Copy, Debug, Default)]
+/// The limits and surroundings of an instance, for `Instance::with_options`.
+///
+/// ```
+/// porf::porf_js! {
+///     mod jobs {
+///         #![interruptible]
+///         function spin() { console.log("starting"); for (;;) {} }
+///     }
+/// }
+///
+/// let (sender, lines) = std::sync::mpsc::channel();
+/// let options = porf::Options::new()
+///     .memory_limit(16 << 20)
+///     .time_limit(std::time::Duration::from_millis(200))
+///     .console(move |_, line| _ = sender.send(line.to_owned()));
+/// let mut js = jobs::Instance::with_options(options)?;
+/// assert_eq!(js.spin().unwrap_err().kind(), porf::ErrorKind::TimedOut);
+/// assert_eq!(lines.try_recv().as_deref(), Ok("starting"));
+/// # Ok::<(), porf::Error>(())
+/// ```
+#[derive(Clone, Default)]
 #[must_use]
 pub struct Options {
     memory_limit: Option<usize>,
     reservation: Option<usize>,
+    time_limit: Option<Duration>,
+    /// With the function that installs it, so that only a program which sets one links that.
+    console: Option<(Console, InstallConsole)>,
     collect_always: bool,
 }
 
+type InstallConsole = fn(&Core, Console);
+
 impl Options {
-    /// No limit on memory, and the largest reservation.
+    /// No limits, and the largest reservation.
     pub fn new() -> Self {
         Self::default()
     }
@@ -49,10 +76,29 @@ impl Options {
         Self { reservation: Some(bytes), ..self }
     }
 
+    /// The longest that one call, one poll of a promise, or one file's top-level code may run. The module must have
+    /// been built as interruptible.
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
+    /// Takes what each call of `console` writes, without its last line break, in place of standard output and error.
+    pub fn console(self, write: impl Fn(Stream, &str) + Send + Sync + 'static) -> Self {
+        Self { console: Some((Arc::new(write), Core::capture_console)), ..self }
+    }
+
     /// Runs the collector at every allocation, to find faults in porf.
     #[doc(hidden)]
     pub fn collect_always(self) -> Self {
         Self { collect_always: true, ..self }
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut options = f.debug_struct("Options");
+        options.field("memory_limit", &self.memory_limit).field("reservation", &self.reservation);
+        options.field("time_limit", &self.time_limit).finish_non_exhaustive()
     }
 }
 
@@ -62,87 +108,69 @@ pub struct Module {
     pub program: Program,
     /// The number of files whose top-level code an instance starts by running.
     pub entries: u32,
+    /// [`Core::watch`], if its code is interruptible.
+    pub watch: &'static [fn(&Core, Option<Duration>)],
 }
 
 /// A call needs only `&self`, since JS may call back into Rust and Rust into the same instance. It is not `Sync`.
-pub struct Instance {
-    registration: Registration,
-    is_running: Cell<bool>,
-}
+pub struct Instance(Arc<Core>, PhantomData<Cell<()>>);
 
 impl Instance {
-    /// Makes an instance and runs the top-level code.
-    pub fn new(module: &'static Module, options: Options) -> Result<Self> {
+    /// Makes an instance, lets `prepare` provide its imports, and runs the top-level code.
+    pub fn new(module: &'static Module, options: Options, prepare: impl FnOnce(&Core) -> Result<()>) -> Result<Self> {
+        let instance = Self::empty(module, options)?;
+        instance.0.call(false, prepare)?;
+        instance.run_entries().map(|()| instance)
+    }
+
+    fn empty(module: &'static Module, options: Options) -> Result<Self> {
         let defaults = porf_runtime::Options::default();
-        let options = porf_runtime::Options {
+        let limits = porf_runtime::Options {
             memory_limit: options.memory_limit.unwrap_or(defaults.memory_limit),
             reservation: options.reservation.unwrap_or(defaults.reservation),
             collect_always: options.collect_always,
         };
-        let registration = loop {
-            let instance = porf_runtime::Instance::new(&module.program, &HOST, options)
+        let instance = loop {
+            let runtime = porf_runtime::Instance::new(&module.program, &HOST, limits)
                 .ok_or_else(|| Error::new(ErrorKind::Unavailable, "there is not enough memory for a JS instance"))?;
-            if let Some(registration) = Registration::new(instance) {
-                break registration;
+            let instance = Self(Core::new(runtime, module), PhantomData);
+            if registry::add(&instance.0) {
+                break instance;
             }
         };
-        let instance = Self { registration, is_running: Cell::new(false) };
-        for entry in 0..module.entries {
-            instance.call(false, |vm| Error::catch(vm, vm.run_entry(entry)).map(|_| ReturnValue::UNDEFINED))?;
+        if options.time_limit.is_some() && module.watch.is_empty() {
+            return Err(Error::new(
+                ErrorKind::Unavailable,
+                "a time limit needs a module that is built as interruptible",
+            ));
         }
+        module.watch.iter().for_each(|watch| watch(&instance.0, options.time_limit));
+        options.console.into_iter().for_each(|(console, install)| install(&instance.0, console));
         Ok(instance)
     }
 
-    /// Enters the instance for `call`, and then runs the promise jobs that it left. `has_heap_arguments` is a
-    /// constant where this is inlined, so a call on numbers pays nothing for the others.
+    fn run_entries(&self) -> Result<()> {
+        let run = |entry| self.0.call(false, |core| core.catch(core.vm.run_entry(entry)).map(drop));
+        (0..self.0.module.entries).try_for_each(run)
+    }
+
+    /// What calls go through.
     #[inline(always)]
-    pub fn call(&self, has_heap_arguments: bool, call: impl FnOnce(Vm) -> Result<ReturnValue>) -> Result<ReturnValue> {
-        let stack = thread::stack()?;
-        let vm = self.registration.claim();
-        // SAFETY: this thread has claimed the instance, and runs on that stack.
-        unsafe { vm.enter(stack) };
-        let entry = Entry {
-            instance: self,
-            was_running: self.is_running.replace(true),
-            arguments: has_heap_arguments.then(|| (vm, vm.argument_mark())),
-        };
-        let result = call(vm)?;
-        if result.r#type == tags::THROW || vm.has_jobs() { finish(vm, result, !entry.was_running) } else { Ok(result) }
+    pub fn core(&self) -> &Core {
+        &self.0
     }
 }
 
-#[cold]
-fn finish(vm: Vm, result: ReturnValue, is_outermost: bool) -> Result<ReturnValue> {
-    let result = if result.r#type == tags::THROW { Err(Error::from_ticket(vm, result)) } else { Ok(result) };
-    let mut jobs = Ok(());
-    // One job's failure must not leave the others to some later call.
-    while is_outermost && vm.has_jobs() {
-        jobs = jobs.and(Error::catch(vm, vm.run_jobs()));
-    }
-    result.and_then(|value| jobs.map(|()| value))
-}
-
-/// Undoes what a call set up, however it ends.
-struct Entry<'a> {
-    instance: &'a Instance,
-    was_running: bool,
-    /// Where the runtime's list of arguments ended before this call.
-    arguments: Option<(Vm, usize)>,
-}
-
-impl Drop for Entry<'_> {
-    #[inline(always)]
+impl Drop for Instance {
     fn drop(&mut self) {
-        if let Some((vm, mark)) = self.arguments {
-            vm.release_arguments(mark);
-        }
-        self.instance.is_running.set(self.was_running);
+        registry::remove(&self.0);
+        self.0.close();
     }
 }
 
 impl fmt::Debug for Instance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.registration.id().fmt(f)
+        self.0.id.fmt(f)
     }
 }
 
@@ -158,14 +186,14 @@ impl Local {
 
     /// Calls `call` with this thread's instance of `module`.
     #[inline(always)]
-    pub fn with(
+    pub fn with<T>(
         key: &'static LocalKey<Self>,
         module: &'static Module,
-        call: impl FnOnce(&Instance) -> Result<ReturnValue>,
-    ) -> Result<ReturnValue> {
+        call: impl FnOnce(&Core) -> Result<T>,
+    ) -> Result<T> {
         let result = key.try_with(
             #[inline(always)]
-            |local| call(if let Some(instance) = local.0.get() { instance } else { local.create(module)? }),
+            |local| call(if let Some(instance) = local.0.get() { instance } else { local.create(module)? }.core()),
         );
         result.unwrap_or_else(|_| {
             Err(Error::new(ErrorKind::Unavailable, "this thread is exiting, and its JS instance has been dropped"))
@@ -175,7 +203,7 @@ impl Local {
     /// If the top-level code throws, the next call tries again.
     #[cold]
     fn create(&self, module: &'static Module) -> Result<&Instance> {
-        let instance = Instance::new(module, Options::new())?;
-        Ok(self.0.get_or_init(|| instance))
+        let instance = Instance::empty(module, Options::new())?;
+        instance.run_entries().map(|()| self.0.get_or_init(|| instance))
     }
 }

@@ -44,27 +44,65 @@
 
 #![warn(missing_docs)]
 
+/// Calls a macro with a type parameter and an index for each item, for tuples of one to twelve.
+macro_rules! for_each_tuple {
+    ($macro:ident) => {
+        for_each_tuple!($macro [] A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11);
+    };
+    ($macro:ident [$($done:tt)*] $item:ident $index:tt $($rest:tt)*) => {
+        $macro!($($done)* $item $index);
+        for_each_tuple!($macro [$($done)* $item $index] $($rest)*);
+    };
+    ($macro:ident $done:tt) => {};
+}
+
+mod access;
+mod alarm;
 mod argument;
+mod callback;
+mod convert;
 mod error;
+mod extras;
+mod handle;
 mod instance;
+mod limits;
 mod macros;
+mod promise;
 mod registry;
 mod return_value;
+#[cfg(feature = "serde")]
+mod serde;
+mod tasks;
 mod thread;
+mod value;
 
-pub use argument::{Argument, Clamped, Element};
-pub use error::{Error, ErrorKind, Result};
-pub use instance::Options;
 pub use porf_abi::tags;
-pub use return_value::{Kind, ReturnValue};
+pub use porf_runtime::Stream;
 
-/// What generated code uses. It changes without notice.
+pub use self::argument::{Argument, Arguments, Clamped, Element, Number, Slice};
+pub use self::callback::Function;
+pub use self::convert::{FromValue, Text};
+pub use self::error::{Error, ErrorKind, Result};
+pub use self::instance::Options;
+pub use self::limits::Interrupter;
+pub use self::promise::{BoxFuture, Promise};
+pub use self::return_value::{Kind, ReturnValue};
+#[cfg(feature = "serde")]
+pub use self::serde::Serde;
+pub use self::value::Value;
+
+/// What generated code uses. It changes without notice, and is not safe for anything else.
 #[doc(hidden)]
 pub mod __private {
+    #[cfg(feature = "serde")]
+    pub use ::serde;
     #[cfg(feature = "macros")]
     pub use porf_macros::porf_js;
     pub use porf_runtime as runtime;
 
+    pub use crate::access::Core;
     pub use crate::argument::Pass;
+    pub use crate::callback::{Closure, Give, KeptClosure, Now};
+    pub use crate::convert::*;
     pub use crate::instance::{HOST, Instance, Local, Module};
 }

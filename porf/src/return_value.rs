@@ -5,6 +5,7 @@ use std::fmt;
 
 use porf_abi::layout::ElementKind;
 use porf_abi::tags;
+use porf_runtime::Value as Raw;
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::registry;
@@ -17,7 +18,7 @@ pub(crate) const MAX_SAFE_INTEGER: f64 = 9_007_199_254_740_991.0;
 /// A number, a boolean, `undefined` and `null` are complete in themselves. For a string or an object, `value` is a
 /// ticket. Pass it back to the instance that gave it, or read it on the thread that last called that instance. It
 /// expires once the instance has returned or thrown 64 more such values. Using a ticket that has expired, or that was
-/// made up, is an error.
+/// made up, is an error. `Value::try_from` keeps the value for good.
 ///
 /// [`TryFrom`] gives numbers, `bool`, `String` and `()`. It never coerces, rounds or replaces anything.
 ///
@@ -85,6 +86,24 @@ impl ReturnValue {
         }
     }
 
+    /// Has the kind of any value on the heap with this tag, and stands for none.
+    #[inline]
+    pub(crate) fn on_heap(r#type: i32) -> Self {
+        Self { value: 1.0, r#type }
+    }
+
+    /// Its value, if that needs no heap.
+    #[inline]
+    pub(crate) fn immediate(self) -> Option<Raw> {
+        match self.kind() {
+            Kind::Number => Some(self.value.into()),
+            Kind::Boolean => Some((self.value != 0.0).into()),
+            Kind::Undefined => Some(Raw::UNDEFINED),
+            Kind::Null => Some(Raw::NULL),
+            _ => None,
+        }
+    }
+
     #[inline]
     fn require<T>(self, kind: Kind) -> Result<Self> {
         if self.kind() == kind { Ok(self) } else { Err(wrong_kind(self.kind(), type_name::<T>())) }
@@ -97,15 +116,13 @@ impl ReturnValue {
             Kind::Null => "null".into(),
             Kind::Boolean => (self.value != 0.0).to_string(),
             Kind::Number => ryu_js::Buffer::new().format(self.value).into(),
-            _ => registry::read(self, |vm, value| {
-                Error::catch(vm, vm.to_string(value).and_then(|text| Ok(vm.view(text)?.to_utf8_lossy())))
-            })?,
+            _ => registry::text(self, false)?,
         })
     }
 }
 
 #[cold]
-fn wrong_kind(found: Kind, target: &str) -> Error {
+pub(crate) fn wrong_kind(found: Kind, target: &str) -> Error {
     let target = target.rsplit("::").next().unwrap_or(target);
     Error::new(ErrorKind::Conversion, format!("a JS value of kind {found:?} cannot be converted to `{target}`"))
 }
@@ -131,11 +148,17 @@ impl fmt::Display for ReturnValue {
 /// The kind, and the contents of a primitive. It runs no JS.
 impl fmt::Debug for ReturnValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.kind() {
-            Kind::Number => write!(f, "Number({:?})", self.value),
-            Kind::String => write!(f, "String({:?})", self.to_string()),
-            kind @ (Kind::Boolean | Kind::BigInt) => write!(f, "{kind:?}({self})"),
-            kind => write!(f, "{kind:?}"),
+        self.kind().debug(self, f)
+    }
+}
+
+impl Kind {
+    /// Writes the `Debug` form of a value of this kind.
+    pub(crate) fn debug(self, value: &dyn fmt::Display, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::String => write!(f, "String({:?})", value.to_string()),
+            Self::Number | Self::Boolean | Self::BigInt => write!(f, "{self:?}({value})"),
+            _ => write!(f, "{self:?}"),
         }
     }
 }
@@ -201,10 +224,6 @@ impl TryFrom<ReturnValue> for String {
     type Error = Error;
 
     fn try_from(result: ReturnValue) -> Result<Self> {
-        registry::read(result.require::<Self>(Kind::String)?, |vm, value| {
-            let view = Error::catch(vm, vm.view(value.as_string().ok_or_else(Error::stale)?))?;
-            let message = "a JS string with a lone surrogate cannot be converted to `String`";
-            view.to_utf8().ok_or_else(|| Error::new(ErrorKind::Conversion, message))
-        })
+        registry::text(result.require::<Self>(Kind::String)?, true)
     }
 }

@@ -1,9 +1,12 @@
 use porf_build::{Build, cc};
 
 fn main() {
-    for name in ["values", "state", "names"] {
+    for name in ["values", "state", "names", "documented"] {
         Build::new().file(format!("js/{name}.js")).compile(name);
     }
+    Build::new().file("js/shop/index.ts").compile("shop");
+    Build::new().file("js/hosted.ts").compile("hosted");
+    Build::new().file("js/endless.ts").interruptible(true).compile("endless");
     Build::new().files(["js/first.js", "js/second.js"]).compile("scripts");
 
     let mut geometry = Build::new();

@@ -80,6 +80,8 @@ HELPER void fill_bytes(void* to, u32 byte, u64 count) { if (count) LIBC(memset)(
 
 #define IMPORT_SLOT(slot) ((const wasm_code*)(void*)_memory)[-1 - slot]
 
+#define VOLATILE_LOAD(memory, address) (*(volatile u32*)(void*)((memory) + (u32)(address)))
+
 // Reading the register needs no frame, and finds the real stack when a sanitizer has moved the locals.
 HELPER u64 stack_address(void) {
   uintptr_t address;

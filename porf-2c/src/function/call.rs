@@ -119,6 +119,10 @@ impl Translator<'_> {
             Intrinsic::Likely => Expr::call(self.uses.helper("LIKELY"), "", &[self.pop()], ValType::I32).signed(),
             Intrinsic::Unlikely => Expr::call(self.uses.helper("UNLIKELY"), "", &[self.pop()], ValType::I32).signed(),
             Intrinsic::MemoryAddress => Expr::call("(u64)(uintptr_t)", "_memory", &[], ValType::I64),
+            Intrinsic::VolatileLoad => {
+                let load = Expr::call(self.uses.helper("VOLATILE_LOAD"), "_memory", &[self.pop()], ValType::I32);
+                return self.push_effect(load, Effects::WRITE);
+            }
             Intrinsic::StackAddress => Expr::call(self.uses.helper("stack_address"), "", &[], ValType::I64),
         };
         self.push(value);

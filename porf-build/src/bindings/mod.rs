@@ -1,49 +1,69 @@
 //! Describes a program to Rust and to C, for `build.rs` and `porf_js!` alike.
 //!
-//! The Rust is a list of facts. The `porf::__bindings!` macro that receives them holds all of the code.
+//! The Rust is a list of facts. The macros in `porf/src/macros` that receive them hold all of the code.
 
+mod definitions;
+mod docs;
+mod functions;
 mod names;
+mod types;
 
-use porf_2c::export_symbol;
 use porf_abi::layout::ElementKind;
 use porf_abi::tags;
+use porf_compiler::interface::{Member, Role};
 
+use self::functions::Function;
+use self::names::Case;
+use self::types::Types;
 use crate::program::{Program, entry_symbols};
-
-/// The methods that every `Instance` has.
-const METHODS: &[&str] = &["new", "with_options", "call_raw"];
 
 pub struct RustBindings {
     /// The contents of a module in which `__porf` names the `porf` crate.
     pub code: String,
-    /// The identifiers of the functions.
-    pub functions: Vec<String>,
+    /// The identifiers of what its user needs: functions, constants and types.
+    pub items: Vec<String>,
 }
 
-/// `library` is the static library to link, where no build script tells cargo to.
+/// `library` is the static library to link.
 pub fn rust_bindings(program: &Program, prefix: &str, library: Option<&str>) -> RustBindings {
-    let exports = &program.compiled.exports;
-    let functions = names::identifiers(exports.iter().map(|export| export.name.as_str()), METHODS);
-    let declarations = exports.iter().zip(&functions).map(|(export, name)| {
-        let doc = format!("Calls the JS function `{}`.", export.name.escape_debug());
-        let parameters = names::identifiers(export.parameters.iter().map(String::as_str), &[]).join(", ");
-        format!("#[doc = {doc:?}] {name}({parameters}) = {}", export_symbol(prefix, &export.export))
-    });
+    let (interface, is_interruptible) = (&program.compiled.interface, program.compiled.is_interruptible);
+    let (types, has_host) = (Types::new(interface), !interface.imports.is_empty());
+    let functions = functions::named(&program.compiled.exports, interface, prefix);
+    let free = functions.iter().filter(|it| !has_host && !it.is_member()).filter_map(|it| it.name.clone());
+    let free: Vec<_> = free.collect();
+    let constants = interface.constants.iter().map(|constant| constant.name.as_str());
+    let constants = names::identifiers(constants, Case::Shouting, &names::plain(&free));
+    let taken = names::plain(&constants);
+
+    let mut code = describe_program(program, prefix, library, &functions);
+    code += &definitions::host(&types, &interface.imports, &taken);
+    for (index, definition) in interface.definitions.iter().enumerate() {
+        let test = functions.iter().find(|it| it.export.role == Role::Member(index, Member::Test));
+        code += &definitions::definition(&types, index, definition, test.map(|test| test.symbol.as_str()));
+    }
+    code.extend(interface.constants.iter().zip(&constants).map(|(it, name)| definitions::constant(it, name)));
+    code.extend(functions.iter().map(|function| function.describe(&types, has_host, &taken)));
+
+    let own = [("Instance", has_host || is_interruptible), ("Host", has_host), ("Context", has_host)];
+    let own = own.into_iter().filter(|own| own.1).map(|own| own.0.to_owned()).collect();
+    RustBindings { code, items: [free, constants, types.names, own].concat() }
+}
+
+fn describe_program(program: &Program, prefix: &str, library: Option<&str>, functions: &[Function]) -> String {
     let runtime = program.compiled.runtime_functions.iter();
     let runtime = runtime.map(|&function| format!("{} => r#{}", function as usize, function.signature().name));
     let natives = program.natives().into_iter();
     let natives = natives.map(|native| format!("{} => r#{}", native.id, native.path.replace("::", "::r#")));
-
     let fields = [
         ("library", list(library.map(|name| format!("{name:?}")))),
         ("entry_symbols", format!("{:?}", entry_symbols(prefix))),
         ("entries", program.entries.to_string()),
+        ("interruptible", list(program.compiled.is_interruptible.then(|| "watch".into()))),
         ("runtime", list(runtime)),
         ("natives", list(natives)),
-        ("functions", list(declarations)),
+        ("symbols", list(functions.iter().map(Function::declaration))),
     ];
-    let fields = fields.map(|(name, value)| format!("    {name}: {value},\n")).concat();
-    RustBindings { code: format!("__porf::__bindings! {{\n{fields}}}\n"), functions }
+    format!("__porf::__program! {{\n{}}}\n", fields.map(|(name, value)| format!("    {name}: {value},\n")).concat())
 }
 
 fn list(items: impl IntoIterator<Item = String>) -> String {

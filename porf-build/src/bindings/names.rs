@@ -2,16 +2,23 @@
 
 use std::collections::{HashMap, HashSet};
 
-use heck::ToSnakeCase;
+use heck::{ToShoutySnakeCase, ToSnakeCase, ToUpperCamelCase};
 use unicode_ident::{is_xid_continue, is_xid_start};
 
 /// What even a raw identifier cannot be, and what a parameter cannot be called because the prelude has it.
 const UNUSABLE: &[&str] = &["_", "self", "Self", "super", "crate", "Ok", "Err", "Some", "None"];
 
-/// Each name becomes snake_case, unless several would become the same: those keep their spelling. A name that is
+#[derive(Clone, Copy)]
+pub enum Case {
+    Snake,
+    Shouting,
+    Camel,
+}
+
+/// Each name takes the case, unless several would become the same: those keep their spelling. A name that is
 /// still taken gains a `_`. All come out raw, so that no edition's keywords matter.
-pub fn identifiers<'a>(names: impl Iterator<Item = &'a str>, reserved: &[&str]) -> Vec<String> {
-    let forms: Vec<_> = names.map(|name| (name, identifier(&snake_case(name)))).collect();
+pub fn identifiers<'a>(names: impl Iterator<Item = &'a str>, case: Case, reserved: &[&str]) -> Vec<String> {
+    let forms: Vec<_> = names.map(|name| (name, identifier(&recase(name, case)))).collect();
     let mut namesakes = HashMap::<&str, usize>::new();
     forms.iter().for_each(|(_, snake)| *namesakes.entry(snake).or_default() += 1);
     let mut chosen: Vec<_> = forms
@@ -31,12 +38,22 @@ pub fn identifiers<'a>(names: impl Iterator<Item = &'a str>, reserved: &[&str]) 
     chosen.iter().map(|name| format!("r#{name}")).collect()
 }
 
+/// The identifiers without their `r#`.
+pub fn plain(identifiers: &[String]) -> Vec<&str> {
+    identifiers.iter().map(|name| name.trim_start_matches("r#")).collect()
+}
+
 /// heck alone would drop underscores and combining marks.
-fn snake_case(name: &str) -> String {
+fn recase(name: &str, case: Case) -> String {
     let is_separator = |c: char| !c.is_alphanumeric();
     let convert = |piece: &str| {
         let word = piece.trim_end_matches(is_separator);
-        word.to_snake_case() + &piece[word.len()..]
+        match (case, &piece[word.len()..]) {
+            (Case::Snake, separator) => word.to_snake_case() + separator,
+            (Case::Shouting, separator) => word.to_shouty_snake_case() + separator,
+            (Case::Camel, separator) if separator.is_ascii() => word.to_upper_camel_case(),
+            (Case::Camel, separator) => word.to_upper_camel_case() + separator,
+        }
     };
     name.split_inclusive(is_separator).map(convert).collect()
 }
@@ -51,7 +68,7 @@ mod tests {
     #[track_caller]
     fn check(js: &[&str], rust: &[&str]) {
         let expected: Vec<_> = rust.iter().map(|name| format!("r#{name}")).collect();
-        assert_eq!(super::identifiers(js.iter().copied(), &["new"]), expected);
+        assert_eq!(super::identifiers(js.iter().copied(), super::Case::Snake, &["new"]), expected);
     }
 
     #[test]

@@ -1,6 +1,9 @@
 //! A whole program: its functions and what they share.
 
+use rustc_hash::FxHashMap;
+
 use super::{Function, FunctionId, ScopeId, StringId, Strings, VariableId, WasmBlock};
+use crate::interface::{ExportedFunction, Interface};
 use crate::source::Span;
 
 #[derive(Default)]
@@ -12,6 +15,15 @@ pub struct Program {
     /// One function per entry script or module. It takes no arguments, and an instance runs it at most once.
     pub entries: Vec<FunctionId>,
     pub exports: Vec<Export>,
+    pub interface: Interface,
+    /// The variable that holds each of the interface's imports.
+    pub imports: Vec<VariableId>,
+    /// By definition: the variable that holds a class, and the keys of a struct that always has the same.
+    pub classes: FxHashMap<usize, VariableId>,
+    pub records: FxHashMap<usize, Box<[StringId]>>,
+    /// Whether a host may set [`porf_abi::memory::HALT`], and whether it may do so from another thread.
+    pub is_embedded: bool,
+    pub is_interruptible: bool,
     pub wasm_blocks: Vec<WasmBlock>,
     /// Whether code that was not analysed with a script may share its globals.
     pub open_world: bool,
@@ -40,10 +52,8 @@ pub struct Scope {
 
 /// A function that the host can call: whatever a static variable holds once the entries have run.
 pub struct Export {
-    pub name: String,
+    pub function: ExportedFunction,
     pub variable: VariableId,
-    /// The names of the parameters that the host passes.
-    pub parameters: Vec<String>,
     pub span: Span,
 }
 

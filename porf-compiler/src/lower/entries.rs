@@ -1,4 +1,4 @@
-//! The functions that the host runs, the top level of scripts, and what the host can call.
+//! The functions that the host runs, and the top level of scripts.
 
 use porf_abi::functions::RuntimeFn;
 use porf_abi::functions::language::declaration;
@@ -7,8 +7,8 @@ use swc_atoms::Atom;
 use swc_ecma_ast::Stmt;
 
 use super::Lowerer;
-use super::load::{EntryUnit, Root};
-use crate::ir::{Export, Op, Value};
+use super::load::Root;
+use crate::ir::Value;
 use crate::scope::tree::declared_function;
 use crate::scope::{BindingId, BindingKind, ScopeKind};
 
@@ -23,6 +23,9 @@ impl<'a> Lowerer<'a> {
             };
             let header = self.hidden_header(0, entry.span);
             let function = self.compile(owner, header, |this| {
+                if index == 0 {
+                    this.take_from_host();
+                }
                 if index == 0 || units.entries[index - 1].world != entry.world {
                     this.instantiate_modules(&units.worlds[entry.world]);
                 }
@@ -31,25 +34,10 @@ impl<'a> Lowerer<'a> {
                     Root::Script { statements, .. } => this.entered(owner, |this| this.global_code(statements)),
                     Root::Module(id) => result = this.evaluate_graph(*id, &mut evaluated),
                 }
-                this.offer_to_host(entry);
+                entry.exports.iter().for_each(|export| this.offer_to_host(export));
                 this.finish_with(result);
             });
             self.program.entries.push(function);
-        }
-    }
-
-    fn offer_to_host(&mut self, entry: &EntryUnit) {
-        for export in &entry.exports {
-            let variable = self.storage.variable(export.binding).unwrap_or_else(|| {
-                // The runtime keeps it, so the host gets a copy.
-                let name = self.program.strings.intern(&export.name);
-                let (variable, name) = (self.program.add_variable(name, None), self.string(name));
-                let value = self.runtime(RuntimeFn::GetGlobalForTypeof, &[name]);
-                self.code.emit(Op::StoreVariable(variable), &[value]);
-                variable
-            });
-            let (name, parameters) = (export.name.clone(), export.parameters.clone());
-            self.program.exports.push(Export { name, variable, parameters, span: export.span });
         }
     }
 

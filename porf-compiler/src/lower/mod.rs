@@ -11,6 +11,7 @@ mod coroutines;
 mod emit;
 mod entries;
 mod eval;
+mod exports;
 mod expressions;
 mod functions;
 mod inline_wasm;
@@ -43,7 +44,12 @@ pub fn lower(
     options: &Options,
 ) -> Result<(Program, Vec<Diagnostic>), Vec<Diagnostic>> {
     let load::Loaded { units, analysis, warnings } = load::load(sources, entries, loader, options)?;
-    let mut program = Program { open_world: options.open_world, ..Program::default() };
+    let mut program = Program {
+        open_world: options.open_world,
+        is_embedded: options.exports,
+        is_interruptible: options.interruptible,
+        ..Program::default()
+    };
     let storage = storage::Storage::new(&analysis, &units, &mut program);
     let nowhere = ScopeIndex(0);
     let mut lowerer = Lowerer {

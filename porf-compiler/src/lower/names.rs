@@ -100,10 +100,10 @@ impl<'a> Lowerer<'a> {
                 (None, "undefined") => this.undefined(),
                 (None, "NaN") => this.number(f64::NAN),
                 (None, "Infinity") => this.number(f64::INFINITY),
-                (None, _) => {
+                (None, free) => this.imported(free).unwrap_or_else(|| {
                     let key = this.atom(&name.identifier.sym);
                     this.runtime(get_global, &[key])
-                }
+                }),
             }
         })
     }

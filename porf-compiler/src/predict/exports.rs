@@ -1,4 +1,5 @@
-//! Guesses what the host passes to exported functions, from what they do with their parameters.
+//! Guesses what the host passes to exported functions, from their declared types and from what they do with their
+//! parameters.
 //!
 //! Each guess becomes a context, and so a variant that a call tries in turn.
 
@@ -10,7 +11,8 @@ use rustc_hash::FxHashMap;
 use super::calls::Arguments;
 use super::types::{Object, Type};
 use super::{Cell, Prediction};
-use crate::ir::{BinaryOp, Constant, Function, FunctionId, Op, Range, Terminator, UnaryOp, Value};
+use crate::interface::{Member, Role, Type as Declared};
+use crate::ir::{BinaryOp, Constant, Export, Function, FunctionId, Op, Range, Terminator, UnaryOp, Value};
 
 /// How a value is used. The same bits, shifted by [`ELEMENTS`], say how its elements are.
 type Uses = u16;
@@ -50,16 +52,45 @@ impl Prediction<'_> {
         for export in &self.program.exports {
             for object in self.each(self.peek(Cell::Variable(export.variable))) {
                 let Object::Function(function) = object else { continue };
-                let mut uses = self.parameter_uses(function, &mut known);
-                uses.resize(export.parameters.len(), 0);
-                let takes_objects = uses.iter().any(|&uses| uses & (RECORD | (RECORD | INDEXED) << ELEMENTS) != 0);
-                for given in
+                let parameters = &export.function.signature.parameters;
+                let mut uses = self.uses_behind(export, function, &mut known);
+                uses.resize(parameters.len(), 0);
+                for (uses, parameter) in uses.iter_mut().zip(parameters) {
+                    match parameter.r#type {
+                        Declared::Undeclared | Declared::Any => {}
+                        Declared::Number => *uses = *uses & (COUNT | BITS) | NUMERIC,
+                        _ => *uses = 0,
+                    }
+                }
+                let takes_objects = uses.iter().any(|&uses| uses & (RECORD | (RECORD | INDEXED) << ELEMENTS) != 0)
+                    || parameters.iter().any(|parameter| self.is_class(&parameter.r#type));
+                for mut given in
                     if takes_objects == with_objects { self.guesses(&uses, arrays, records) } else { Vec::new() }
                 {
+                    for (given, parameter) in given.iter_mut().zip(parameters) {
+                        if !matches!(parameter.r#type, Declared::Undeclared | Declared::Any | Declared::Number) {
+                            *given = self.expect(&parameter.r#type);
+                        }
+                    }
                     let context = self.enter(function, &Arguments::plain(&given), true);
                     self.exported.push(context);
                 }
             }
+        }
+    }
+
+    /// How an export uses its parameters. A member of a class only passes them on.
+    fn uses_behind(&self, export: &Export, own: FunctionId, known: &mut FxHashMap<FunctionId, Vec<Uses>>) -> Vec<Uses> {
+        let method = || self.program.strings.find(&export.function.name).map(Cell::Methods);
+        let (callee, skipped) = match export.function.role {
+            Role::Member(class, Member::Constructor) => (Some(Cell::Variable(self.program.classes[&class])), 0),
+            Role::Member(_, Member::StaticMethod) => (method(), 0),
+            Role::Member(_, Member::Method) => (method(), 1),
+            _ => (None, 0),
+        };
+        match callee.and_then(|cell| self.only_function(self.peek(cell))) {
+            Some(callee) => [vec![0; skipped], self.parameter_uses(callee, known)].concat(),
+            None => self.parameter_uses(own, known),
         }
     }
 

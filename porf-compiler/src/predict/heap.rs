@@ -39,6 +39,8 @@ pub enum Cell {
     Sized(Object),
     /// Flag: the array grows by `push` or the like.
     Pushed(Object),
+    /// Flag: the fields of the struct with this definition have their declared types.
+    Declared(usize),
     /// Flag: some object has a getter or setter of this name.
     Accessor(StringId),
 }
@@ -123,6 +125,7 @@ impl Prediction<'_> {
             Object::Literal(function, site) => {
                 matches!(&self.program.function(function)[site].op, Op::NewObject(keys) if keys.contains(&key))
             }
+            Object::Record(definition) => self.program.records[&definition].contains(&key),
             Object::Instance(function) => self.layout(function).is_some_and(|layout| layout.keys.contains(&key)),
             _ => false,
         }

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod builtins;
 mod calls;
+mod declared;
 mod exports;
 mod facts;
 mod heap;
@@ -69,6 +70,7 @@ pub struct Prediction<'p> {
     keys_of: FxHashMap<Object, Vec<StringId>>,
     layouts: FxHashMap<FunctionId, instances::Layout>,
     builtins: FxHashMap<(Intrinsic, StringId), Option<Builtin>>,
+    declared_arrays: Vec<crate::interface::Type>,
     queue: VecDeque<ContextId>,
     current: ContextId,
     /// Whether everything has been seen once, so that what has not been written by now never is.
@@ -106,6 +108,7 @@ impl<'p> Prediction<'p> {
             keys_of: FxHashMap::default(),
             layouts: FxHashMap::default(),
             builtins: FxHashMap::default(),
+            declared_arrays: Vec::new(),
             queue: VecDeque::new(),
             current: ContextId(0),
             settled: false,

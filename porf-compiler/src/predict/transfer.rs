@@ -168,7 +168,10 @@ impl<'p> Prediction<'p> {
                 self.set_element(first, types[1], types[2]);
                 Type::NONE
             }
-            Op::Call(_) => self.call(value, first, &Arguments { this: types[1], ..Arguments::plain(&types[2..]) }),
+            Op::Call(_) => {
+                let result = self.call(value, first, &Arguments { this: types[1], ..Arguments::plain(&types[2..]) });
+                self.import_result(function, value).map_or(result, |declared| self.expect(&declared))
+            }
             Op::Construct(_) => {
                 self.call(value, first, &Arguments { new_target: Some(types[1]), ..Arguments::plain(&types[2..]) })
             }
@@ -212,7 +215,7 @@ impl<'p> Prediction<'p> {
             && facts.cfg.predecessors(target).iter().any(is_step)
     }
 
-    fn instances(&mut self, new_target: Type) -> Type {
+    pub(super) fn instances(&mut self, new_target: Type) -> Type {
         self.each(new_target).into_iter().fold(Type::of(new_target.bits & UNKNOWN), |all, object| {
             let Object::Function(function) = object else { return all.with(UNKNOWN) };
             self.layout(function);

@@ -27,6 +27,8 @@ pub enum Object {
     Intrinsic(Intrinsic),
     /// A built-in function, by its owner and name.
     Method(Intrinsic, StringId),
+    /// What the host makes for the struct with this definition.
+    Record(usize),
 }
 
 /// A set of objects, kept in [`ObjectSets`].

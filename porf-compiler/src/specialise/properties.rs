@@ -22,6 +22,9 @@ impl Builder<'_, '_, '_> {
                 Op::NewObject(keys) => Some(KnownShape::Static(self.plan.shapes.literal(keys))),
                 _ => None,
             },
+            Object::Record(definition) => {
+                Some(KnownShape::Static(self.plan.shapes.literal(&self.prediction.program.records[&definition])))
+            }
             Object::Instance(class) => {
                 Some(KnownShape::Static(self.plan.shapes.instance(class, self.prediction.instance_keys(class)?)))
             }
@@ -96,7 +99,14 @@ impl Builder<'_, '_, '_> {
             }));
         }
         let ordinary = |object: &Object| {
-            matches!(object, Object::Literal(..) | Object::Instance(_) | Object::Function(_) | Object::Prototype(_))
+            matches!(
+                object,
+                Object::Literal(..)
+                    | Object::Record(_)
+                    | Object::Instance(_)
+                    | Object::Function(_)
+                    | Object::Prototype(_)
+            )
         };
         let is_data = !is_length && !has_accessor && !self.expected(value).has(crate::predict::types::UNKNOWN);
         (is_data && receiver.expected.is_object() && self.prediction.objects(receiver.expected).iter().all(ordinary))

@@ -20,6 +20,7 @@ pub enum Callee {
     Unlikely,
     StackAddress,
     MemoryAddress,
+    VolatileLoad,
     Variant(VariantId),
     /// A variant that has no effects, with every failure reported instead of handled.
     Pure(VariantId),

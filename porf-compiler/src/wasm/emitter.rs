@@ -104,7 +104,7 @@ pub fn variant<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: VariantId, pure: bo
         emitter.c.end().no_result(variant.result);
         return emitter.c;
     }
-    if variant.is_pure_recursion(id, unit.shapes) {
+    if !unit.program.is_interruptible && variant.is_pure_recursion(id, unit.shapes) {
         emitter.try_pure(id);
     }
     let (result, handed_over) = (emitter.c.local(ValType::I64), emitter.c.block());
@@ -232,6 +232,22 @@ impl<'a, 'p> Emitter<'a, 'p> {
         if self.function.placed().any(|value| self.function[value].effects(self.unit.shapes).unknown) {
             self.c.stack_is_full().when_rarely();
             self.c.runtime(RuntimeFn::ThrowStackOverflow).op(Drop).br(self.throw).end();
+        }
+        self.poll();
+    }
+
+    /// In interruptible code, leaves the function, past all of its handlers, if the host has said so.
+    pub fn poll(&mut self) {
+        if self.unit.program.is_interruptible {
+            self.c.i32(memory::HALT).call(Callee::VolatileLoad).when_rarely();
+            self.c.runtime(RuntimeFn::ThrowStackOverflow).op(Drop).br(self.throw).end();
+        }
+    }
+
+    /// Keeps an exception from its handler if the host has halted the program.
+    pub fn skip_handler_if_halted(&mut self) {
+        if self.unit.program.is_embedded {
+            self.c.i32(0).load32(memory::HALT).br_rarely(self.throw);
         }
     }
 

@@ -43,12 +43,13 @@ pub fn run(unit: &Unit, data: &Data) -> Code {
 
 /// The function behind a C symbol.
 pub fn export(unit: &Unit, data: &mut Data, export: &Export) -> Code {
-    let count = export.parameters.len();
+    let parameters = &export.function.signature.parameters;
+    let count = parameters.len();
     let mut c = Code::new(&[F64, I32].repeat(count), &[F64, I32]);
     let result = c.local(I64);
     let done = c.block();
     let mut arguments = Vec::new();
-    for (index, name) in export.parameters.iter().enumerate() {
+    for (index, name) in parameters.iter().map(|parameter| &parameter.name).enumerate() {
         let (number, tag) = (Code::parameter(2 * index), Code::parameter(2 * index + 1));
         c.name(number, name.clone());
         c.name(tag, format!("{name}_type"));

@@ -127,7 +127,9 @@ impl<'p> Unit<'p> {
         let table: Vec<_> = [Callee::Runtime(RuntimeFn::CallNative)].into_iter().chain(compiled).collect();
         let mut exports = vec![(CALL_EXPORT.to_owned(), Callee::CallTable), (RUN_EXPORT.to_owned(), Callee::Run)];
         exports.extend(
-            (0..).zip(&self.program.exports).map(|(index, export)| (export_name(&export.name), Callee::Export(index))),
+            (0..)
+                .zip(&self.program.exports)
+                .map(|(index, export)| (export.function.export.clone(), Callee::Export(index))),
         );
 
         let (mut functions, mut owned) = (BTreeMap::new(), Vec::new());
@@ -177,14 +179,18 @@ impl<'p> Unit<'p> {
             }
         };
         let (name, code) = match callee {
-            Callee::Runtime(_) | Callee::Unlikely | Callee::StackAddress | Callee::MemoryAddress => return None,
+            Callee::Runtime(_)
+            | Callee::Unlikely
+            | Callee::StackAddress
+            | Callee::VolatileLoad
+            | Callee::MemoryAddress => return None,
             Callee::Variant(id) => (variant_name(id), emitter::variant(self, data, id, false)),
             Callee::Pure(id) => (variant_name(id) + "_pure", emitter::variant(self, data, id, true)),
             Callee::Dispatch(function) => (name(function) + "_dispatch", entry_points::dispatch(self, data, function)),
             Callee::Generic(function) => (name(function) + "_generic", emitter::generic(self, data, function)),
             Callee::Export(index) => {
                 let export = &self.program.exports[index as usize];
-                (export_name(&export.name), entry_points::export(self, data, export))
+                (export.function.export.clone(), entry_points::export(self, data, export))
             }
             Callee::Wasm { block, .. } => {
                 ("inline_wasm".into(), inline_wasm::function(&self.program.wasm_blocks[block.index()], data))

@@ -68,6 +68,7 @@ fn import(callee: Callee) -> (&'static str, &'static str, FunctionType) {
         Callee::Runtime(function) => ("porf", function.signature().name, runtime_type(function)),
         Callee::Unlikely => ("2c", "unlikely", (vec![ValType::I32], vec![ValType::I32])),
         Callee::MemoryAddress => ("2c", "memory_address", (Vec::new(), vec![ValType::I64])),
+        Callee::VolatileLoad => ("2c", "volatile_load", (vec![ValType::I32], vec![ValType::I32])),
         Callee::StackAddress => ("2c", "stack_address", (Vec::new(), vec![ValType::I64])),
         _ => unreachable!("{callee:?} has no definition"),
     }

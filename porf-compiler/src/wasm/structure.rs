@@ -31,6 +31,7 @@ impl Emitter<'_, '_> {
         exits.sort_by_key(|&exit| cfg.position(exit));
         self.open(&exits);
         self.labels[block.index()] = Some(self.c.start_loop());
+        self.poll();
         self.with_followers(block);
         self.c.end();
         self.close(&exits);
@@ -103,6 +104,7 @@ impl Emitter<'_, '_> {
             Terminator::Catch { normal, handler } => {
                 let last = last.expect("a catch follows an instruction");
                 self.push(last).is(EXCEPTION).when_rarely();
+                self.skip_handler_if_halted();
                 self.add_caught_frames(last);
                 self.go_to(handler);
                 self.c.end();

@@ -7,7 +7,7 @@ use core::sync::atomic::{AtomicU32, Ordering};
 use porf_abi::layout::ElementKind;
 use porf_abi::tags;
 
-use crate::{Class, Gc, Intrinsic, Key, Result, Tracer, TypedArray, Unboxed, Value, Vm, atom};
+use crate::{Class, Gc, Intrinsic, Key, Result, Stream, Tracer, TypedArray, Unboxed, Value, Vm, atom};
 
 /// A ticket is good until its instance has issued this many more.
 pub const TICKETS: usize = 64;
@@ -32,7 +32,14 @@ pub(crate) struct Exchange {
     /// A free handle holds a hole with one more than the next free one.
     handles: Vec<Value>,
     free_handle: u32,
+    /// The host's own data for this instance.
+    embedder: *const (),
+    /// Takes each line in place of [`crate::Host::write`].
+    pub console: Option<ConsoleFn>,
+    pub expects_halts: bool,
 }
+
+pub type ConsoleFn = fn(Vm, Stream, &str) -> Result;
 
 impl Exchange {
     pub fn new() -> Self {
@@ -44,6 +51,9 @@ impl Exchange {
             arguments: Vec::new(),
             handles: Vec::new(),
             free_handle: 0,
+            embedder: core::ptr::null(),
+            console: None,
+            expects_halts: false,
         }
     }
 
@@ -57,6 +67,7 @@ impl Exchange {
         f64::from_bits(TICKET_BIT | u64::from(self.id) << SERIAL_BITS | self.issued & SERIAL_MASK)
     }
 
+    #[inline]
     fn redeem(&self, ticket: f64) -> Option<Value> {
         let bits = ticket.to_bits();
         let age = self.issued.wrapping_sub(bits) & SERIAL_MASK;
@@ -83,7 +94,21 @@ impl Vm {
         self.state().exchange.id
     }
 
-    pub(crate) fn host_tag(self, value: Value) -> i32 {
+    #[inline]
+    pub fn embedder(self) -> *const () {
+        self.state().exchange.embedder
+    }
+
+    pub fn set_embedder(self, embedder: *const ()) {
+        self.state().exchange.embedder = embedder;
+    }
+
+    pub fn set_console(self, console: ConsoleFn) {
+        self.state().exchange.console = Some(console);
+    }
+
+    #[inline]
+    pub fn host_tag(self, value: Value) -> i32 {
         match value.unbox() {
             Unboxed::Undefined if value == Value::EXCEPTION => tags::THROW,
             Unboxed::Undefined => tags::UNDEFINED,
@@ -121,6 +146,7 @@ impl Vm {
     }
 
     /// The value of any pair, or what was thrown; `None` if it is stale, foreign or forged.
+    #[inline]
     pub fn redeem(self, value: f64, tag: i32) -> Option<Value> {
         let exchange = &self.state().exchange;
         match tag {

@@ -1,10 +1,12 @@
 //! The interface to whatever runs a program.
 
 mod exchange;
+mod halt;
 mod host;
 mod instance;
 #[cfg(any(feature = "c-exports", feature = "everything"))]
 mod links;
+mod records;
 
 pub(crate) use self::exchange::Exchange;
 pub use self::exchange::{ErrorReport, TICKETS, ticket_instance};

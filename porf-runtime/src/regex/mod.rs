@@ -45,12 +45,17 @@ impl Captures<'_> {
 /// The name of a group, and its number.
 pub type GroupName = (Vec<u16>, u32);
 
-/// Matching needs more memory than it may have.
+/// Matching needs more memory than it may have, or has been halted.
 #[derive(Debug)]
 pub struct TooLarge;
 
-/// Says whether the matcher may take this many more bytes.
-pub type Allowance<'a> = &'a dyn Fn(usize) -> bool;
+#[derive(Clone, Copy)]
+pub struct Allowance<'a> {
+    /// Says whether the matcher may take this many more bytes.
+    pub has_room: &'a dyn Fn(usize) -> bool,
+    /// Once it is not 0, the matcher gives up.
+    pub halt: &'a core::sync::atomic::AtomicU32,
+}
 
 pub struct Regex {
     program: Program,

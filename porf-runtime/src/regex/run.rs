@@ -193,7 +193,7 @@ impl<U: Unit> Text<'_, U> {
 #[cold]
 fn grow(stack: &mut Vec<Frame>, allowance: Allowance) -> Result<(), TooLarge> {
     let more = stack.len().max(16);
-    let allowed = more < KEPT_FRAMES || (more < MAX_FRAMES && allowance(2 * more * size_of::<Frame>()));
+    let allowed = more < KEPT_FRAMES || (more < MAX_FRAMES && (allowance.has_room)(2 * more * size_of::<Frame>()));
     if allowed { stack.try_reserve_exact(more).map_err(|_| TooLarge) } else { Err(TooLarge) }
 }
 
@@ -247,6 +247,11 @@ impl<'a, U: Unit> Matcher<'a, U> {
     #[inline(always)]
     fn may_go_on(&self, at: u32, position: usize) -> bool {
         self.program.next[at as usize].has(upcoming(self.subject, position))
+    }
+
+    #[inline(always)]
+    fn poll(&self) -> Result<(), TooLarge> {
+        if self.allowance.halt.load(core::sync::atomic::Ordering::Relaxed) == 0 { Ok(()) } else { Err(TooLarge) }
     }
 
     /// Runs from an instruction to its `Accept`, and gives the position there.
@@ -325,7 +330,7 @@ impl<'a, U: Unit> Matcher<'a, U> {
             };
             match reached {
                 Some(reached) => position = reached,
-                None => match self.backtrack(floor) {
+                None => match self.poll().map(|()| self.backtrack(floor))? {
                     Some(resumed) => (at, position) = resumed,
                     None => return Ok(None),
                 },
@@ -385,6 +390,7 @@ impl<'a, U: Unit> Matcher<'a, U> {
         if !self.may_go_on(at, position) {
             return Ok(false);
         }
+        self.poll()?;
         let first = self.program.stack.len();
         let found = self.attempt(at, position)?.is_some();
         let stack = &mut self.program.stack;

@@ -35,6 +35,11 @@ impl Random {
     }
 }
 
+fn allowance(has_room: &dyn Fn(usize) -> bool) -> super::Allowance<'_> {
+    static NEVER: core::sync::atomic::AtomicU32 = core::sync::atomic::AtomicU32::new(0);
+    super::Allowance { has_room, halt: &NEVER }
+}
+
 #[test]
 fn agrees_with_regress() {
     let (mut random, mut matches) = (Random(1), 0);
@@ -55,7 +60,7 @@ fn agrees_with_regress() {
             let narrow: Option<Vec<u8>> = wide.iter().map(|&unit| unit.try_into().ok()).collect();
             let subject = narrow.as_deref().map_or(View::Wide(&wide), View::Narrow);
             let (start, sticky) = (random.below(3).min(wide.len()), random.below(4) == 0);
-            let found = ours.find(subject, start, sticky, &|_| true).unwrap();
+            let found = ours.find(subject, start, sticky, allowance(&|_| true)).unwrap();
             let found = found.map(|found| (0..found.0.len()).map(|group| found.get(group)).collect::<Vec<_>>());
             let expected =
                 theirs.find_from_utf16(&wide, start).next().filter(|found| !sticky || found.start() == start);
@@ -70,8 +75,8 @@ fn agrees_with_regress() {
 #[test]
 fn stops_when_memory_is_refused() {
     let mut regex = Regex::new(View::Narrow(b"(a|ab)*c"), Flags(0)).unwrap();
-    assert!(regex.find(View::Narrow(&[b'a'; 10_000]), 0, true, &|_| false).is_err());
-    assert!(regex.find(View::Narrow(b"aac"), 0, true, &|_| false).unwrap().is_some());
+    assert!(regex.find(View::Narrow(&[b'a'; 10_000]), 0, true, allowance(&|_| false)).is_err());
+    assert!(regex.find(View::Narrow(b"aac"), 0, true, allowance(&|_| false)).unwrap().is_some());
 }
 
 #[test]
@@ -79,7 +84,7 @@ fn tries_the_longest_string_of_a_class_first() {
     let matched = |pattern: &str, text: &str| {
         let mut regex = Regex::new(View::Narrow(pattern.as_bytes()), Flags(Flags::UNICODE_SETS)).unwrap();
         let text: Vec<u16> = text.encode_utf16().collect();
-        regex.find(View::Wide(&text), 0, false, &|_| true).unwrap().map(Captures::whole)
+        regex.find(View::Wide(&text), 0, false, allowance(&|_| true)).unwrap().map(Captures::whole)
     };
     assert_eq!(matched(r"\p{RGI_Emoji}", "\u{1f426}\u{200d}\u{2b1b}"), Some(0..4));
     assert_eq!(matched(r"\p{RGI_Emoji}\u200d", "\u{1f426}\u{200d}\u{2b1b}"), Some(0..3));

@@ -11,9 +11,13 @@
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
 
+porf::include_js!(pub documented);
+porf::include_js!(pub endless);
 porf::include_js!(pub geometry);
+porf::include_js!(pub hosted);
 porf::include_js!(pub names);
 porf::include_js!(pub scripts);
+porf::include_js!(pub shop);
 porf::include_js!(pub state);
 porf::include_js!(pub values);
 

@@ -79,7 +79,7 @@ fn a_raw_string_holds_any_js() -> Result<()> {
 fn types_are_allowed_and_js_keeps_its_meaning() -> Result<()> {
     porf_js! { function first(xs: Float64Array): number { return xs[0]; } }
     porf_js! { function compare(a, b, c) { return a < b > (c); } }
-    assert_eq!(first(&[1.5])?.value, 1.5);
+    assert_eq!(first(&[1.5])?, 1.5);
     assert!(bool::try_from(compare(1, 2, 0)?)?);
     Ok(())
 }

@@ -25,6 +25,7 @@ use swc_ecma_ast::{Function, ModuleItem, Program, Stmt};
 pub(super) use self::commonjs::{CommonJs, Imported};
 use crate::diagnostic::Diagnostic;
 use crate::input::{Entry, EntryKind, Loader, Options, Traits};
+use crate::interface::{ExportedFunction, Interface};
 use crate::scope::{Analysis, BindingId, ScopeIndex, Site};
 use crate::source::{FileId, Sources, Span};
 use crate::syntax::{self, Goal};
@@ -38,6 +39,7 @@ pub(super) type ModuleId = usize;
 #[derive(Default)]
 pub(super) struct Units {
     pub entries: Vec<EntryUnit>,
+    pub interface: Interface,
     pub worlds: Vec<World>,
     pub modules: Vec<Module>,
     /// The texts that each call may evaluate.
@@ -72,9 +74,10 @@ pub(super) enum Root {
 
 #[derive(Clone)]
 pub(super) struct HostExport {
+    /// That of the binding, which holds the function, the variable or the class.
     pub name: String,
     pub binding: BindingId,
-    pub parameters: Vec<String>,
+    pub function: ExportedFunction,
     pub span: Span,
 }
 

@@ -10,6 +10,8 @@ use crate::number::digit;
 use crate::{BigInt, BigIntHooks, JsString, MAX_BIGINT_DIGITS, Operator, Result, Vm};
 
 const MAX_BITS: u64 = 32 * MAX_BIGINT_DIGITS as u64;
+/// An operation cannot be broken off. Where the host may halt the program, this keeps each to a fraction of a second.
+const MAX_PROMPT_BITS: u64 = 1 << 20;
 /// How many times the size of its result an operation may need for its operands and temporaries.
 const WORKING_COPIES: usize = 8;
 
@@ -36,7 +38,7 @@ fn from_big(vm: Vm, value: &Big) -> Result<BigInt> {
 
 /// Throws unless a result of about this size is allowed, before any time or memory is spent on it.
 fn make_room(vm: Vm, bits: u64) -> Result<()> {
-    if bits > MAX_BITS {
+    if bits > if vm.state().exchange.expects_halts { MAX_PROMPT_BITS } else { MAX_BITS } {
         return Err(vm.range_error("Maximum BigInt size exceeded"));
     }
     vm.check_room((bits as usize / 8).saturating_mul(WORKING_COPIES))

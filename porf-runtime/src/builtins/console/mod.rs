@@ -36,6 +36,9 @@ fn write_line(vm: Vm, stream: Stream, mut line: JsString) -> Result {
         line = text!(vm, Part::Spaces(spaces), indent(vm, line, spaces)?)?;
     }
     vm.check_room(line.len(vm).saturating_mul(3))?;
+    if let Some(console) = vm.state().exchange.console {
+        return console(vm, stream, &vm.view(line)?.to_utf8_lossy());
+    }
     (vm.host().write)(stream, vm.view(text!(vm, line, "\n")?)?.to_utf8_lossy().as_bytes());
     Ok(Value::UNDEFINED)
 }

@@ -55,6 +55,14 @@ fn schedule(vm: Vm, mut timer: Timer, delay: f64) -> Result<u64> {
     Ok(timer.id)
 }
 
+impl Vm {
+    /// The milliseconds until the next timer is due.
+    pub fn next_timer(self) -> Option<f64> {
+        let (&(due, _), _) = Gc::<Timers>::from_value(self.root(Root::Timers)?).get(self).queue.first_key_value()?;
+        Some(due as f64 / 1000.0 - (self.host().monotonic)())
+    }
+}
+
 fn run_next(vm: Vm) -> Result<bool> {
     let timers = timers(vm)?.get_mut(vm);
     let Some(((due, _), timer)) = timers.queue.pop_first() else { return Ok(false) };

@@ -4,6 +4,7 @@ mod parser;
 mod revive;
 mod writer;
 
+pub(crate) use self::parser::make_object;
 pub(crate) use self::parser::parse_text;
 pub(crate) use self::writer::push_hex_escape;
 pub use self::writer::stringify;

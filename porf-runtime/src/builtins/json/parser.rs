@@ -257,7 +257,7 @@ impl<'a, U: Unit> Parser<'a, U> {
 }
 
 /// Each member is a packed key and its value.
-fn make_object(vm: Vm, members: &[[Value; 2]], shapes: &mut [Option<Shape>; 32]) -> Result<Object> {
+pub(crate) fn make_object(vm: Vm, members: &[[Value; 2]], shapes: &mut [Option<Shape>; 32]) -> Result<Object> {
     let hash = members.iter().fold(0u64, |hash, [key, _]| hash.rotate_left(7) ^ key.bits());
     let known = &mut shapes[mix(hash) as usize % 32];
     let fits = |shape: &Shape| {

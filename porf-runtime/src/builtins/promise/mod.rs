@@ -2,6 +2,7 @@
 
 mod capability;
 pub mod combinators;
+mod host;
 pub mod methods;
 mod rejections;
 

@@ -7,7 +7,7 @@ use porf_abi::layout::object;
 use super::pattern::Pattern;
 use super::state::State;
 use super::{RegExp, this_object};
-use crate::regex::{Captures, Flags, TooLarge};
+use crate::regex::{Allowance, Captures, Flags, TooLarge};
 use crate::{Call, Gc, JsString, Key, Object, Prototype, Result, Value, Vm, atom, attribute};
 
 /// Finds a match, and records it as the last one. The captures are good until the next match.
@@ -23,8 +23,8 @@ pub(super) fn find<'a>(
         return Ok(None);
     }
     let (units, regex) = (vm.view(subject)?, pattern.regex(vm)?);
-    let allowance = |bytes| vm.catch(vm.check_room(bytes)).is_ok();
-    match regex.find(units, start as usize, sticky, &allowance) {
+    let allowance = Allowance { has_room: &|bytes| vm.catch(vm.check_room(bytes)).is_ok(), halt: vm.halt_flag() };
+    match regex.find(units, start as usize, sticky, allowance) {
         Ok(None) => Ok(None),
         Ok(Some(captures)) => record(vm, subject, captures).map(Some),
         Err(TooLarge) => Err(vm.range_error("The regular expression needs too much memory to match")),
