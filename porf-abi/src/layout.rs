@@ -68,7 +68,7 @@ pub mod object {
     pub const ELEMENTS: u32 = 12;
     /// In a `KIND_OBJECT`, property `n` is boxed at `SLOTS + 8 * n` if `n` is below the shape's capacity.
     pub const SLOTS: u32 = 16;
-    pub const MAX_CAPACITY: u32 = 30;
+    pub const MAX_CAPACITY: u32 = 100;
 }
 
 /// While an array has the shape [`shape::ARRAY`], it is extensible, has the usual prototype and no named property,
@@ -163,6 +163,8 @@ pub mod shape {
     pub const INSTANCE: u32 = 2;
 
     pub const ARRAY: u32 = BUILTIN_SHAPES;
+    /// That of a plain function whose own properties nothing has asked for.
+    pub const FUNCTION: u32 = BUILTIN_SHAPES + SIZE * (1 + ElementKind::ALL.len() as u32);
 
     pub const fn typed_array(kind: ElementKind) -> u32 {
         BUILTIN_SHAPES + SIZE * (1 + kind as u32)

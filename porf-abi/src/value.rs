@@ -36,7 +36,9 @@ pub const fn boxed(tag: u32, payload: u32) -> u64 {
 /// Boxes a number in its quickest form.
 #[inline]
 pub const fn number(value: f64) -> u64 {
-    let int = value as i32;
+    // Adding this leaves a small integer in the low bits, which is quicker than a conversion that must saturate.
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    let int = (value + SHIFT).to_bits() as i32;
     if (int as f64).to_bits() == value.to_bits() {
         boxed(INT, int as u32)
     } else if value.is_nan() {

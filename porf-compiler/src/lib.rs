@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod arithmetic;
 mod bindings;
 mod declared;
 pub mod diagnostic;

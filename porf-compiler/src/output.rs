@@ -15,6 +15,8 @@ pub struct Compiled {
     pub is_interruptible: bool,
     /// The runtime functions that the module imports.
     pub runtime_functions: Vec<RuntimeFn>,
+    /// Whether calls that pass no string or object can run on `porf_runtime::bare`, apart from any instance.
+    pub is_arithmetic: bool,
     /// What decides which built-ins the program can reach.
     pub usage: Usage,
     pub warnings: Vec<Diagnostic>,

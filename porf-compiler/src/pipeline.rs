@@ -5,7 +5,7 @@ use crate::ir::{self, FunctionId, Op, Program, Shapes, Variant};
 use crate::predict::Prediction;
 use crate::source::Sources;
 use crate::specialise::specialise;
-use crate::{Compiled, Diagnostic, Entry, Loader, Options, lower, passes, usage, wasm};
+use crate::{Compiled, Diagnostic, Entry, Loader, Options, arithmetic, lower, passes, usage, wasm};
 
 pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) -> Result<Compiled, Vec<Diagnostic>> {
     let mut sources = Sources::new();
@@ -14,6 +14,10 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
     let mut shapes = Shapes::default();
     let live = prepare_live_functions(&mut program, &shapes, options).map_err(bug)?;
     let bindings = Bindings::new(&program, &live);
+    let is_arithmetic = options.exports
+        && !options.open_world
+        && !program.is_interruptible
+        && arithmetic::recognise(&mut program, &live, &bindings);
     let prediction = options.optimise.then(|| Prediction::new(&program, &live, &bindings)).flatten();
     let mut variants = prediction.map_or_else(Vec::new, |prediction| specialise(&prediction, &mut shapes));
     for variant in &mut variants {
@@ -25,6 +29,7 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
         exports: program.exports.iter().map(|export| export.function.clone()).collect(),
         interface: program.interface.clone(),
         is_interruptible: program.is_interruptible,
+        is_arithmetic,
         runtime_functions: output.runtime_functions,
         usage: usage::find(&program, &live, &variants, &output.used_strings),
         warnings,

@@ -1,9 +1,9 @@
 //! Arrays, and direct access to the elements of those that hold no surprises.
 
-use porf_abi::layout::{array, object, shape};
+use porf_abi::layout::{array, cell, object, shape};
 use porf_abi::memory;
 
-use crate::object::{FRONT, Layout, Shape};
+use crate::object::{FRONT, Layout};
 use crate::{Class, Intrinsic, Object, Prototype, Result, Value, Vm};
 
 /// An array whose elements are all plain values or holes, that can grow, and for whose holes no prototype has a
@@ -98,19 +98,31 @@ impl DenseArray {
 impl Vm {
     /// `[]`, with room for this many elements. Nothing else can see it yet, so it may be filled directly.
     pub fn new_array(self, capacity: usize) -> Result<DenseArray> {
-        let array = self.allocate_object(Shape::at(shape::ARRAY), array::SIZE)?;
-        if capacity > 0 {
-            self.reallocate_elements(array, 0, capacity.try_into().map_err(|_| self.out_of_memory())?)?;
+        self.array_with(capacity, |items| items.fill(Value::HOLE)).map(DenseArray)
+    }
+
+    /// An empty array, whose storage `fill` is given.
+    #[inline(always)]
+    fn array_with(self, capacity: usize, fill: impl FnOnce(&mut [Value])) -> Result<Object> {
+        let storage = (capacity > 0).then(|| self.new_values(capacity | 1)).transpose()?;
+        storage.inspect(|storage| fill(self.slice(storage.item_address(0), storage.count(self))));
+        let array = self.allocate_inline(cell::KIND_ARRAY, array::SIZE)?;
+        self.store(array + object::SHAPE, shape::ARRAY);
+        if let Some(storage) = storage {
+            self.store(array + object::ELEMENTS, storage.item_address(0));
+            self.store(array + array::CAPACITY, storage.count(self));
         }
-        Ok(DenseArray(array))
+        Ok(Object::at(array))
     }
 
     /// CreateArrayFromList. The values may include holes.
     pub fn array_from(self, values: &[Value]) -> Result<Object> {
-        let array = self.new_array(values.len())?;
-        self.store(array.0.address() + array::LENGTH, values.len() as u32);
-        array.items_mut(self).copy_from_slice(values);
-        Ok(array.0)
+        let array = self.array_with(values.len(), |items| {
+            items[items.len() - 1] = Value::HOLE;
+            items[..values.len()].copy_from_slice(values);
+        })?;
+        self.store(array.address() + array::LENGTH, values.len() as u32);
+        Ok(array)
     }
 
     /// ArrayCreate.
@@ -121,6 +133,11 @@ impl Vm {
 
     fn create_array(self, length: u64, prototype: Prototype) -> Result<Object> {
         let length = u32::try_from(length).map_err(|_| self.range_error("Invalid array length"))?;
+        if prototype == Intrinsic::ArrayPrototype.into() && length <= 1 << 10 {
+            let array = self.new_array(length as usize)?.0;
+            self.store(array.address() + array::LENGTH, length);
+            return Ok(array);
+        }
         let array = self.allocate_object(self.root_shape(Layout::new(Class::Array, 0, 0), prototype)?, array::SIZE)?;
         self.resize_array(array, length).map(|_| array)
     }
@@ -130,7 +147,8 @@ impl Vm {
     pub fn as_dense(self, value: impl Into<Value>) -> Option<DenseArray> {
         let array = value.into().of_class(self, Class::Array)?;
         let shape = array.shape(self);
-        let usual = shape.flags == 0 && shape.prototype == Intrinsic::ArrayPrototype.into();
+        let usual = array.shape_id(self).address() == shape::ARRAY
+            || shape.flags == 0 && shape.prototype == Intrinsic::ArrayPrototype.into();
         (usual && self.load::<u8>(memory::INDEXED_PROTOTYPES) == 0).then_some(DenseArray(array))
     }
 

@@ -8,14 +8,27 @@ impl Vm {
     /// IsStrictlyEqual. It throws only if flattening a rope runs out of memory.
     #[inline]
     pub fn strict_equals(self, left: Value, right: Value) -> Result<bool> {
-        match (left.as_number(), right.as_number()) {
-            (Some(left), Some(right)) => Ok(left == right),
-            _ if left == right || left.tag() != right.tag() || left.is_object() => Ok(left == right),
-            _ => self.cells_equal(left, right),
+        self.equals_at_a_glance(left, right).map_or_else(|| self.cells_equal(left, right), Ok)
+    }
+
+    /// IsStrictlyEqual, unless that depends on the contents of two strings or two BigInts.
+    #[inline(always)]
+    pub(crate) fn equals_at_a_glance(self, left: Value, right: Value) -> Option<bool> {
+        let is_double = |value: Value| value.tag() < porf_abi::value::INT;
+        if is_double(left) || is_double(right) {
+            return Some(left.as_number() == right.as_number());
+        }
+        if left == right || left.tag() != right.tag() {
+            return Some(left == right);
+        }
+        match (left.as_string(), right.as_string()) {
+            (Some(left), Some(right)) => self.strings_differ_at_a_glance(left, right).then_some(false),
+            _ => (!left.is_bigint()).then_some(false),
         }
     }
 
-    fn cells_equal(self, left: Value, right: Value) -> Result<bool> {
+    #[inline]
+    pub(crate) fn cells_equal(self, left: Value, right: Value) -> Result<bool> {
         match (left.unbox(), right.unbox()) {
             (Unboxed::String(left), Unboxed::String(right)) => self.strings_equal(left, right),
             (Unboxed::BigInt(left), Unboxed::BigInt(right)) => Ok(left.compare(self, right).is_eq()),
@@ -59,7 +72,7 @@ impl Vm {
     pub fn compare(self, left: Value, right: Value) -> Result<Option<Ordering>> {
         let (left, right) = (self.to_primitive(left, Hint::Number)?, self.to_primitive(right, Hint::Number)?);
         match (left.unbox(), right.unbox()) {
-            (Unboxed::String(left), Unboxed::String(right)) => Ok(Some(self.view(left)?.compare(self.view(right)?))),
+            (Unboxed::String(left), Unboxed::String(right)) => self.compare_strings(left, right).map(Some),
             (Unboxed::BigInt(left), Unboxed::BigInt(right)) => Ok(Some(left.compare(self, right))),
             (Unboxed::BigInt(left), Unboxed::String(right)) => {
                 Ok(self.bigint_hooks()?.parse(self, right)?.map(|right| left.compare(self, right)))

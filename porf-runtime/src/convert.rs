@@ -73,14 +73,12 @@ impl Vm {
     }
 
     fn convert_to_number(self, value: Value) -> Result<f64> {
-        match self.to_primitive(value, Hint::Number)?.unbox() {
-            Unboxed::Number(number) => Ok(number),
-            Unboxed::Null => Ok(0.0),
-            Unboxed::Boolean(boolean) => Ok(u8::from(boolean).into()),
+        let primitive = self.to_primitive(value, Hint::Number)?;
+        match primitive.unbox() {
             Unboxed::String(string) => self.view(string).map(parse_number),
             Unboxed::Symbol(_) => Err(self.type_error("Cannot convert a Symbol value to a number")),
             Unboxed::BigInt(_) => Err(self.type_error("Cannot convert a BigInt value to a number")),
-            Unboxed::Undefined | Unboxed::Object(_) => Ok(f64::NAN),
+            _ => Ok(primitive.immediate_number()),
         }
     }
 
@@ -179,5 +177,13 @@ impl Vm {
             Unboxed::Object(_) | Unboxed::Null => atom::object,
         };
         name.string()
+    }
+}
+
+impl Value {
+    /// ToNumber of a value that is no cell.
+    #[inline]
+    pub(crate) fn immediate_number(self) -> f64 {
+        self.as_number().unwrap_or(if self.is_undefined() { f64::NAN } else { self.payload().into() })
     }
 }

@@ -5,6 +5,9 @@ use porf_abi::memory;
 use crate::heap::Overdraft;
 use crate::{Class, Intrinsic, JsString, Object, Prototype, Result, Throw, Unboxed, Value, Vm, atom, attribute};
 
+pub(crate) const STACK_OVERFLOW: &str = "Maximum call stack size exceeded";
+pub(crate) const UNINITIALIZED: &str = "Cannot access '{}' before initialization";
+
 impl Vm {
     #[inline]
     pub fn throw(self, value: impl Into<Value>) -> Throw {
@@ -106,16 +109,12 @@ impl Vm {
     /// The ReferenceError for a binding that is used before it is initialised.
     #[cold]
     pub(crate) fn uninitialized(self, name: Value) -> Throw {
-        self.error(Intrinsic::ReferenceError, "Cannot access '{}' before initialization", &[name])
+        self.error(Intrinsic::ReferenceError, UNINITIALIZED, &[name])
     }
 
     #[cold]
     pub fn stack_overflow(self) -> Throw {
-        self.range_error(if self.is_halted() {
-            "The host has stopped the program"
-        } else {
-            "Maximum call stack size exceeded"
-        })
+        self.range_error(if self.is_halted() { "The host has stopped the program" } else { STACK_OVERFLOW })
     }
 
     /// A RangeError, made from memory that is kept for it; once that is gone too, a string.

@@ -1,12 +1,14 @@
 //! The frames that an error has passed through, which compiled code reports as it unwinds.
 
+use alloc::string::{String, ToString};
+
 use porf_abi::layout::function_info::{self, CAUGHT_HERE};
 use porf_abi::memory;
 
 use crate::{Class, JsString, Object, Result, Value, Values, Vm};
 
 /// As in V8, only the innermost frames are kept.
-const MAX_FRAMES: u32 = 10;
+pub(crate) const MAX_FRAMES: u32 = 10;
 
 /// An error's one field is `undefined` until it is thrown, and then holds this count and a pair for each frame.
 const COUNT: u32 = 0;
@@ -46,27 +48,24 @@ impl Vm {
         }
     }
 
-    /// Adds a line such as `    at name (file:12)` to `text` for each of an error's frames.
-    pub(crate) fn with_frames(self, mut text: JsString, error: Object) -> Result<JsString> {
+    /// Adds a line to `text` for each of an error's frames.
+    pub(crate) fn with_frames(self, text: JsString, error: Object) -> Result<JsString> {
         let Some(frames) = frames_of(self, error) else { return Ok(text) };
-        for pair in (0..frames.get(self, COUNT).payload()).map(|index| PAIRS + 2 * index) {
-            let (info, position) =
-                (frames.get(self, pair).payload(), frames.get(self, pair + 1).payload() & !CAUGHT_HERE);
-            let string = |field| {
-                Some(self.load::<u32>(info + field))
-                    .filter(|&address| address != 0)
-                    .map_or(JsString::EMPTY, JsString::at)
-            };
-            let line: u32 = self.load(self.load::<u32>(info + function_info::LINES) + 4 * position);
-            let line = self.number_to_string(f64::from(line))?;
-            let name = string(function_info::NAME);
-            let (open, close) = if name.is_empty(self) { ("", "") } else { (" (", ")") };
-            for (before, part) in
-                [("\n    at ", name), (open, string(function_info::FILE)), (":", line), (close, JsString::EMPTY)]
-            {
-                text = self.concat(self.concat(text, self.string(before)?)?, part)?;
-            }
+        let (item, mut lines) = (|index| frames.get(self, index).payload(), String::new());
+        for pair in (0..item(COUNT)).map(|index| PAIRS + 2 * index) {
+            self.write_frame(&mut lines, item(pair), item(pair + 1) & !CAUGHT_HERE);
         }
-        Ok(text)
+        self.concat(text, self.string(&lines)?)
+    }
+
+    /// Adds a line such as `    at name (file:12)`.
+    pub(crate) fn write_frame(self, lines: &mut String, info: u32, position: u32) {
+        let [name, file] = [function_info::NAME, function_info::FILE].map(|field| match self.load(info + field) {
+            0 => String::new(),
+            address => JsString::at(address).flat_view(self).to_utf8_lossy(),
+        });
+        let line: u32 = self.load(self.load::<u32>(info + function_info::LINES) + 4 * position);
+        let (open, close) = if name.is_empty() { ("", "") } else { (" (", ")") };
+        lines.extend(["\n    at ", &name, open, &file, ":", &line.to_string(), close]);
     }
 }

@@ -3,7 +3,7 @@
 use porf_abi::call::NATIVE_CODE;
 use porf_abi::layout::{function, function_info as info};
 
-use crate::object::{Layout, flag};
+use crate::object::{Layout, Shape, flag};
 use crate::{Call, Class, Intrinsic, JsString, Key, Object, Result, Root, Value, Vm, atom, attribute};
 
 /// A built-in function.
@@ -17,7 +17,8 @@ const RUN: u32 = 32;
 pub(crate) const CAPTURES: u32 = 40;
 const CLOSURE_SIZE: u32 = 32;
 
-const LAZY: Layout = Layout { flags: flag::LAZY, ..Layout::new(Class::Function, 0, 0) };
+pub(crate) const PLAIN_SHAPE: Shape = Shape::at(porf_abi::layout::shape::FUNCTION);
+pub(crate) const LAZY: Layout = Layout { flags: flag::LAZY, ..Layout::new(Class::Function, 0, 0) };
 
 #[derive(Clone, Copy)]
 pub(crate) struct NativeSpec {
@@ -86,8 +87,7 @@ impl Vm {
 
     #[inline(never)]
     pub(crate) fn new_native(self, spec: NativeSpec, captures: &[Value]) -> Result<Object> {
-        let shape = self.root_shape(LAZY, Intrinsic::FunctionPrototype.into())?;
-        let function = self.allocate_object(shape, CAPTURES + 8 * captures.len() as u32)?;
+        let function = self.allocate_object(PLAIN_SHAPE, CAPTURES + 8 * captures.len() as u32)?;
         self.slice(function.address() + CAPTURES, captures.len() as u32).copy_from_slice(captures);
         self.set_native(function, spec);
         Ok(function)
@@ -101,6 +101,7 @@ impl Vm {
         self.barrier(function.address());
     }
 
+    #[inline]
     pub(crate) fn new_closure(self, at: u32, scope: u32) -> Result<Object> {
         let flags: u32 = self.load(at + info::FLAGS);
         let prototype = match (flags & info::ASYNC != 0, flags & info::GENERATOR != 0) {
@@ -109,7 +110,12 @@ impl Vm {
             (true, false) => Intrinsic::AsyncFunctionPrototype,
             (true, true) => Intrinsic::AsyncGeneratorFunctionPrototype,
         };
-        let closure = self.allocate_object(self.root_shape(LAZY, prototype.into())?, CLOSURE_SIZE)?;
+        let shape = if prototype == Intrinsic::FunctionPrototype {
+            PLAIN_SHAPE
+        } else {
+            self.root_shape(LAZY, prototype.into())?
+        };
+        let closure = self.allocate_object(shape, CLOSURE_SIZE)?;
         self.store(closure.address() + function::CODE, self.load::<u32>(at + info::CODE));
         self.store(closure.address() + function::SCOPE, scope);
         self.store(closure.address() + function::INFO, at);

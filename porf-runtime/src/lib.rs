@@ -7,6 +7,7 @@
 extern crate alloc;
 
 mod array;
+pub mod bare;
 mod bigint;
 mod buffer;
 pub mod builtins;

@@ -51,7 +51,7 @@ impl Vm {
         if count > MAX_COUNT {
             return Err(self.out_of_memory());
         }
-        let address = self.allocate(cell::KIND_VALUES, values::ITEMS + 8 * count as u32)?;
+        let address = self.allocate_inline(cell::KIND_VALUES, values::ITEMS + 8 * count as u32)?;
         self.store(address + values::COUNT, count as u32);
         Ok(Values::at(address))
     }

@@ -8,7 +8,8 @@ use crate::{JsString, Result, View, Vm};
 #[inline]
 pub fn wrap_to_int32(number: f64) -> i32 {
     if number.abs() < 9.0e18 {
-        return number as i64 as i32;
+        // SAFETY: it is in range.
+        return unsafe { number.to_int_unchecked::<i64>() } as i32;
     }
     let bits = number.to_bits();
     let shift = (bits >> 52 & 0x7ff) as u32 - 1075;
@@ -29,6 +30,7 @@ pub fn integer_part(number: f64) -> f64 {
 }
 
 /// Number::remainder.
+#[inline]
 pub fn remainder(left: f64, right: f64) -> f64 {
     let (dividend, divisor) = (left as i64, right as i64);
     if left.abs() < 9.0e18 && right.abs() < 9.0e18 && dividend as f64 == left && divisor as f64 == right && divisor != 0

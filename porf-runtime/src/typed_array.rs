@@ -159,6 +159,39 @@ impl TypedArray {
         vm.element_value(kind, unsafe { read_bits(kind, self.data(vm).add(index * kind.size() as usize)) }).map(Some)
     }
 
+    /// An element that is in bounds and is no BigInt.
+    #[inline(always)]
+    pub(crate) fn get_number(self, vm: Vm, index: u32) -> Option<Value> {
+        use ElementKind::*;
+        let (data, index) = (self.data(vm), Some(index as usize).filter(|&index| index < self.len(vm))?);
+        // SAFETY: the element is in bounds, and `data` is aligned.
+        Some(unsafe {
+            match self.kind(vm) {
+                Uint8 | Uint8Clamped => data.add(index).read().into(),
+                Int8 => Value::int(data.cast::<i8>().add(index).read().into()),
+                Uint16 => data.cast::<u16>().add(index).read().into(),
+                Int16 => Value::int(data.cast::<i16>().add(index).read().into()),
+                Uint32 => data.cast::<u32>().add(index).read().into(),
+                Int32 => data.cast::<i32>().add(index).read().into(),
+                Float32 => f64::from(data.cast::<f32>().add(index).read()).into(),
+                Float64 => data.cast::<f64>().add(index).read().into(),
+                Float16 | BigInt64 | BigUint64 => return None,
+            }
+        })
+    }
+
+    /// Stores an element that is in bounds and writable, if its kind just wraps integers.
+    #[inline(always)]
+    pub(crate) fn set_int(self, vm: Vm, index: u32, int: i32) -> Option<()> {
+        use ElementKind::*;
+        let kind = self.kind(vm);
+        (matches!(kind, Uint8 | Int8 | Uint16 | Int16 | Uint32 | Int32) && index < self.field(vm, WRITABLE_LENGTH))
+            // SAFETY: the element is in bounds and writable.
+            .then(|| unsafe {
+                write_element(kind, self.data(vm).add(index as usize * kind.size() as usize), int as u64)
+            })
+    }
+
     /// TypedArraySetElement: it converts the value, and stores it if the index is then valid. Gives false if the array
     /// is read-only.
     #[inline]

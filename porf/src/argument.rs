@@ -44,6 +44,12 @@ pub trait Pass: Sized {
         true
     }
 
+    /// The pair, if it means the same in every instance.
+    #[inline]
+    fn plain(&self) -> Option<Result<ReturnValue>> {
+        None
+    }
+
     /// Makes a value that borrows nothing, for JS to keep.
     fn keep(self, core: &Core) -> Result<Raw>;
 
@@ -69,8 +75,17 @@ impl Core {
 
 /// Implements [`Pass`] for a type that needs no heap.
 macro_rules! immediate {
-    ($($type:ty),* => |$value:pat_param| $result:expr) => {$(
+    ($($type:ty),* => |$value:pat_param| $result:expr) => {
+        immediate!($($type),*; true => |$value| $result);
+    };
+    ($($type:ty),*; $is_plain:literal => |$value:pat_param| $result:expr) => {$(
         impl Pass for $type {
+            #[inline]
+            fn plain(&self) -> Option<Result<ReturnValue>> {
+                let $value = *self;
+                $is_plain.then(|| $result)
+            }
+
             #[inline]
             fn is_on_heap(&self) -> bool {
                 false
@@ -94,7 +109,8 @@ macro_rules! immediate {
 
 immediate!(() => |()| Ok(ReturnValue::UNDEFINED));
 immediate!(bool => |value| Ok(ReturnValue { value: value.into(), r#type: tags::BOOLEAN }));
-immediate!(ReturnValue => |value| Ok(value));
+// It may be a ticket.
+immediate!(ReturnValue; false => |value| Ok(value));
 immediate!(f64, f32, i8, i16, i32, u8, u16, u32 => |value| Ok(number(value)));
 immediate!(i64, u64, isize, usize => |value| {
     if (value as f64).abs() <= MAX_SAFE_INTEGER { Ok(number(value as f64)) } else { Err(too_large(&value)) }

@@ -114,6 +114,14 @@ impl Error {
         Self(Box::new(Details { kind, name, message: message.into(), stack, path, source: None }))
     }
 
+    pub(crate) fn no_memory() -> Self {
+        Self::new(ErrorKind::Unavailable, "there is not enough memory for a JS instance")
+    }
+
+    pub(crate) fn exiting() -> Self {
+        Self::new(ErrorKind::Unavailable, "this thread is exiting, and its JS instance has been dropped")
+    }
+
     pub(crate) fn stale() -> Self {
         Self::new(ErrorKind::Stale, "this JS value has expired, or its instance has been dropped")
     }
@@ -145,13 +153,17 @@ impl Error {
     }
 
     fn describe(core: &Core, value: Raw, causes: usize) -> Self {
-        let (vm, ErrorReport { name, message, stack }) = (core.vm, core.vm.describe_error(value));
+        let (vm, mut error) = (core.vm, Self::reported(core.vm.describe_error(value)));
         let cause = || {
             let cause = vm.catch(vm.get(value.as_object()?, atom::cause)).ok()?.defined()?;
             Some(Arc::new(Self::describe(core, cause, causes.checked_sub(1)?)) as _)
         };
-        let source = core.extension().and_then(|extension| extension.origin(value)?.0.source).or_else(cause);
-        Self(Box::new(Details { kind: ErrorKind::Thrown, name, message, stack, path: String::new(), source }))
+        error.0.source = core.extension().and_then(|extension| extension.origin(value)?.0.source).or_else(cause);
+        error
+    }
+
+    pub(crate) fn reported(ErrorReport { name, message, stack }: ErrorReport) -> Self {
+        Self(Box::new(Details { kind: ErrorKind::Thrown, name, message, stack, path: String::new(), source: None }))
     }
 
     /// Throws it in JS.

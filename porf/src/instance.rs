@@ -103,6 +103,7 @@ impl fmt::Debug for Options {
 }
 
 /// What all instances of a module share.
+#[derive(Clone, Copy)]
 pub struct Module {
     /// Its code.
     pub program: Program,
@@ -131,8 +132,7 @@ impl Instance {
             collect_always: options.collect_always,
         };
         let instance = loop {
-            let runtime = porf_runtime::Instance::new(&module.program, &HOST, limits)
-                .ok_or_else(|| Error::new(ErrorKind::Unavailable, "there is not enough memory for a JS instance"))?;
+            let runtime = porf_runtime::Instance::new(&module.program, &HOST, limits).ok_or_else(Error::no_memory)?;
             let instance = Self(Core::new(runtime, module), PhantomData);
             if registry::add(&instance.0) {
                 break instance;
@@ -195,9 +195,7 @@ impl Local {
             #[inline(always)]
             |local| call(if let Some(instance) = local.0.get() { instance } else { local.create(module)? }.core()),
         );
-        result.unwrap_or_else(|_| {
-            Err(Error::new(ErrorKind::Unavailable, "this thread is exiting, and its JS instance has been dropped"))
-        })
+        result.unwrap_or_else(|_| Err(Error::exiting()))
     }
 
     /// If the top-level code throws, the next call tries again.

@@ -59,6 +59,7 @@ macro_rules! for_each_tuple {
 mod access;
 mod alarm;
 mod argument;
+mod bare;
 mod callback;
 mod convert;
 mod error;
@@ -102,6 +103,7 @@ pub mod __private {
 
     pub use crate::access::Core;
     pub use crate::argument::Pass;
+    pub use crate::bare::{Bare, Immediate};
     pub use crate::callback::{Closure, Give, KeptClosure, Now};
     pub use crate::convert::*;
     pub use crate::instance::{HOST, Instance, Local, Module};

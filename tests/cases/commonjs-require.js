@@ -18,3 +18,10 @@ for (const load of [() => require("not-installed"), () => require("./commonjs/th
 const name = counter.sloppy ? "ping.cjs" : "pong.js";
 console.log(require("./commonjs/" + name).after, require("dual").kind);
 console.log(require("./commonjs/replaced.mjs"), require("./commonjs/parent.cjs"), !module.parent);
+for (let i = 0; i < 3; i++) {
+  try {
+    console.log(require("./commonjs/second-try.cjs"));
+  } catch (error) {
+    console.log(error.message);
+  }
+}

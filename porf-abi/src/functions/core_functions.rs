@@ -40,6 +40,8 @@ macro_rules! core_functions {
 
             // Properties. A `key` is an interned string that is no array index, and `cache` is an inline cache.
             GetProperty = get_property(object: Value, key: U32, cache: U32) -> Value, Any;
+            /// `GetProperty` for the key `length`.
+            GetLength = get_length(object: Value, key: U32, cache: U32) -> Value, Any;
             SetProperty = set_property(object: Value, key: U32, value: Value, cache: U32) -> Value, Any;
             SetPropertyStrict = set_property_strict(object: Value, key: U32, value: Value, cache: U32) -> Value, Any;
             /// CreateDataPropertyOrThrow.

@@ -6,6 +6,9 @@
 mod core_functions;
 pub mod language;
 
+/// The most functions that a program can have and still run with no heap.
+pub const MAX_BARE_FUNCTIONS: u32 = 1000;
+
 /// The type of a parameter or result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Type {

@@ -1,6 +1,6 @@
 //! Names the exported functions, and describes each with the places where Rust finds it.
 
-use porf_compiler::interface::{ExportedFunction, Interface, Member, Role};
+use porf_compiler::interface::{ExportedFunction, Interface, Member, Role, Type};
 
 use super::docs::attribute;
 use super::names::{Case, identifiers};
@@ -92,16 +92,19 @@ impl Function<'_> {
     }
 
     /// Where there is a host, no thread has an instance of its own.
-    pub fn describe(&self, types: &Types, has_host: bool, constants: &[&str]) -> String {
+    pub fn describe(&self, types: &Types, has_host: bool, is_arithmetic: bool, constants: &[&str]) -> String {
         let signature = &self.export.signature;
         let parameters = signature.parameters.iter().zip(self.parameter_names(constants));
         let parameters =
             parameters.map(|(it, name)| format!("{name} {:?}: {}", it.name, types.parameter(&it.r#type, it.is_kept)));
+        let is_plain = |it: &Type| matches!(it, Type::Undeclared | Type::Boolean | Type::Number | Type::Sized(_));
+        let takes_plain = signature.parameters.iter().all(|it| is_plain(&it.r#type));
+        let free = if is_arithmetic && takes_plain && is_plain(&signature.result) { "bare" } else { "free" };
         let mut places = Vec::new();
         if let Some(name) = &self.name {
             places.push(format!("[instance {name}]"));
             places.extend(has_host.then(|| format!("[context {name}]")));
-            places.extend((!has_host && !self.is_member()).then(|| format!("[free {name}]")));
+            places.extend((!has_host && !self.is_member()).then(|| format!("[{free} {name}]")));
         }
         if let (Role::Member(class, _), Some(name)) = (self.export.role, &self.member_name) {
             let place = if self.name.is_none() { Some("method") } else { (!has_host).then_some("associated") };

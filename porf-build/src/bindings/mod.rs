@@ -42,7 +42,9 @@ pub fn rust_bindings(program: &Program, prefix: &str, library: Option<&str>) -> 
         code += &definitions::definition(&types, index, definition, test.map(|test| test.symbol.as_str()));
     }
     code.extend(interface.constants.iter().zip(&constants).map(|(it, name)| definitions::constant(it, name)));
-    code.extend(functions.iter().map(|function| function.describe(&types, has_host, &taken)));
+    code.extend(
+        functions.iter().map(|function| function.describe(&types, has_host, program.compiled.is_arithmetic, &taken)),
+    );
 
     let own = [("Instance", has_host || is_interruptible), ("Host", has_host), ("Context", has_host)];
     let own = own.into_iter().filter(|own| own.1).map(|own| own.0.to_owned()).collect();
@@ -59,7 +61,8 @@ fn describe_program(program: &Program, prefix: &str, library: Option<&str>, func
         ("entry_symbols", format!("{:?}", entry_symbols(prefix))),
         ("entries", program.entries.to_string()),
         ("interruptible", list(program.compiled.is_interruptible.then(|| "watch".into()))),
-        ("runtime", list(runtime)),
+        ("runtime", list(runtime.clone())),
+        ("bare", list(runtime.filter(|_| program.compiled.is_arithmetic))),
         ("natives", list(natives)),
         ("symbols", list(functions.iter().map(Function::declaration))),
     ];

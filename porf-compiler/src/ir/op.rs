@@ -129,6 +129,9 @@ pub enum Op {
     /// `[operand]`
     Unary(UnaryOp),
 
+    /// `[numbers...]`: the function of this name that `Math` starts with.
+    Math(StringId),
+
     /// `[object]`. No key of any instruction is [`super::Strings::may_be_numeric`].
     GetProperty(StringId),
     /// `[object, value]`
@@ -218,7 +221,7 @@ impl Op {
         match self {
             Constant(_) | Phi | ReadLocal(_) | WriteLocal(_) | Parameter(_) | This | Callee | NewTarget
             | ClosureScope | OuterScope | LoadVariable(_) | StoreVariable(_) | VariableAddress(_) | Caught
-            | FrameMode | ChooseResult | KeepAlive => false,
+            | FrameMode | Math(_) | ChooseResult | KeepAlive => false,
             Typed(typed) => matches!(typed, super::Typed::Call { boxed: true, .. }),
             Unary(op) => {
                 use UnaryOp::*;

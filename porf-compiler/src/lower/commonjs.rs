@@ -13,14 +13,22 @@ use crate::ir::{BinaryOp, Op, UnaryOp, Value};
 use crate::scope::tree::Callable;
 use crate::scope::{BindingId, Name};
 
+/// What later calls do once running a module has thrown.
+enum OnThrow {
+    TryAgain,
+    KeepError,
+}
+
 impl<'a> Lowerer<'a> {
     /// Makes the closures that run the module of the current scope on demand.
     pub(super) fn provide_loaders(&mut self, module: &'a Module) {
         if let Contents::CommonJs(file) = &module.contents {
-            self.provide(Name::Load, |this| this.run_once(module, |this| this.run_wrapper(module, file)));
+            self.provide(Name::Load, |this| {
+                this.run_once(module, OnThrow::TryAgain, |this| this.run_wrapper(module, file))
+            });
         }
         self.provide(Name::Evaluate, |this| {
-            this.run_once(module, |this| {
+            this.run_once(module, OnThrow::KeepError, |this| {
                 module
                     .requests
                     .iter()
@@ -37,8 +45,8 @@ impl<'a> Lowerer<'a> {
         self.invoke(closure, undefined, &[]);
     }
 
-    /// A closure that runs `body` in its first call. If that throws, so does every later call.
-    fn run_once(&mut self, module: &'a Module, body: impl FnOnce(&mut Self)) -> Value {
+    /// A closure that runs `body` in its first call.
+    fn run_once(&mut self, module: &'a Module, on_throw: OnThrow, body: impl FnOnce(&mut Self)) -> Value {
         let header = self.hidden_header(0, module.span);
         let [started, thrown] = [(); 2].map(|()| self.program.add_variable(header.name, None));
         let function = self.compile(module.scope, header, |this| {
@@ -47,7 +55,14 @@ impl<'a> Lowerer<'a> {
             this.when(is_first, |this| {
                 let yes = this.boolean(true);
                 this.code.emit(Op::StoreVariable(started), &[yes]);
-                this.catching(body, |this, error| _ = this.code.emit(Op::StoreVariable(thrown), &[error]));
+                this.catching(body, |this, error| match on_throw {
+                    OnThrow::KeepError => _ = this.code.emit(Op::StoreVariable(thrown), &[error]),
+                    OnThrow::TryAgain => {
+                        let hole = this.hole();
+                        this.code.emit(Op::StoreVariable(started), &[hole]);
+                        this.code.throw(error);
+                    }
+                });
             });
             let error = this.code.emit(Op::LoadVariable(thrown), &[]);
             let is_well = this.unary(UnaryOp::IsHole, error);

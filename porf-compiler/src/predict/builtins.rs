@@ -60,6 +60,17 @@ pub enum Visit {
 }
 
 impl Builtin {
+    /// Whether it is a function of `Math` that [`crate::ir::Op::Math`] can stand for, with this many arguments.
+    pub fn takes(self, count: usize) -> bool {
+        match self {
+            Self::Float(_) | Self::Rounding(_) | Self::Either(IntOp::Abs, _) => count == 1,
+            Self::Math(RuntimeFn::MathRandom, _) => false,
+            Self::Math(_, wanted) | Self::Bits(_, wanted) => count == wanted,
+            Self::Either(..) => count > 0,
+            _ => false,
+        }
+    }
+
     pub fn is_inlined(self) -> bool {
         use Builtin::*;
         matches!(
@@ -89,7 +100,7 @@ pub fn typed_array_kind(constructor: Intrinsic) -> Option<ElementKind> {
 pub fn find(owner: Intrinsic, name: &str) -> Option<Builtin> {
     use Builtin::*;
     Some(match (owner, name) {
-        (Intrinsic::Math, _) => return math(name),
+        (Intrinsic::Math, _) => return math_builtin(name),
         (Intrinsic::StringPrototype, _) => return string(name),
         (Intrinsic::ArrayPrototype, "push") => Push,
         (Intrinsic::ArrayPrototype, "pop") => Pop,
@@ -123,7 +134,7 @@ pub fn find(owner: Intrinsic, name: &str) -> Option<Builtin> {
     })
 }
 
-fn math(name: &str) -> Option<Builtin> {
+pub fn math_builtin(name: &str) -> Option<Builtin> {
     use std::f64::consts;
 
     use Builtin::*;

@@ -215,7 +215,10 @@ impl Prediction<'_> {
                 uses[value.index()] |= COUNT;
                 vec![COUNT]
             }
-            Op::Unary(UnaryOp::Negate | UnaryOp::ToNumber | UnaryOp::ToNumeric) => vec![NUMERIC | count],
+            Op::Unary(UnaryOp::Negate | UnaryOp::ToNumber | UnaryOp::ToNumeric) => {
+                vec![NUMERIC | count | result & BITS]
+            }
+            Op::Math(key) => math_uses(super::math_builtin(&name(key)), count, operands.len()),
             Op::GetElement => vec![INDEXED | of_elements, COUNT],
             Op::SetElement { .. } => vec![INDEXED | WRITTEN, COUNT, NUMERIC],
             Op::GetProperty(key) => match super::builtins::find(Intrinsic::TypedArrayPrototype, &name(key)) {
@@ -239,16 +242,24 @@ impl Prediction<'_> {
                     let [Object::Function(callee)] = callees[..] else { return };
                     [vec![0, 0], self.parameter_uses(callee, known)].concat()
                 }
-                Op::GetProperty(key) => match super::builtins::find(Intrinsic::Math, &name(key)) {
-                    Some(super::Builtin::Bits(..)) => vec![0, 0, BITS, BITS],
-                    Some(super::Builtin::Either(..)) => [vec![0, 0], vec![NUMERIC | count; operands.len()]].concat(),
-                    Some(_) => vec![0, 0, NUMERIC, NUMERIC],
-                    None => return,
-                },
+                Op::GetProperty(key) => {
+                    [vec![0, 0], math_uses(super::math_builtin(&name(key)), count, operands.len())].concat()
+                }
                 _ => return,
             },
             _ => return,
         };
         operands.iter().zip(each).for_each(|(operand, added)| uses[operand.index()] |= added);
     }
+}
+
+/// How a function of `Math` uses its arguments, where `count` says whether its result is a [`COUNT`].
+fn math_uses(builtin: Option<super::Builtin>, count: Uses, arguments: usize) -> Vec<Uses> {
+    let each = match builtin {
+        Some(super::Builtin::Bits(..)) => BITS,
+        Some(super::Builtin::Either(..)) => NUMERIC | count,
+        Some(_) => NUMERIC,
+        None => 0,
+    };
+    vec![each; arguments]
 }

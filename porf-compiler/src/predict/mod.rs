@@ -23,7 +23,7 @@ use porf_abi::intrinsics::Intrinsic;
 use rustc_hash::FxHashMap;
 
 pub use self::arithmetic::{as_binary, int_op};
-pub use self::builtins::{Builtin, typed_array_kind};
+pub use self::builtins::{Builtin, math_builtin, typed_array_kind};
 use self::calls::Class;
 pub use self::facts::Facts;
 pub use self::heap::Cell;

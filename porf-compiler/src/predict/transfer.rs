@@ -176,6 +176,11 @@ impl<'p> Prediction<'p> {
                 self.call(value, first, &Arguments { new_target: Some(types[1]), ..Arguments::plain(&types[2..]) })
             }
             Op::CreateThis => self.instances(first),
+            Op::Math(_) if types.iter().any(|number| number.is_none()) => Type::NONE,
+            Op::Math(key) => {
+                self.method(Intrinsic::Math, key);
+                self.call_method(value, Intrinsic::Math, key, &Arguments::plain(&types))
+            }
             Op::BindThis if self.here().constructs => self.instances(types[1]),
             Op::ChooseResult if self.here().constructs => {
                 let given = Type { objects: first.objects, ..Type::of(first.bits & UNKNOWN) };

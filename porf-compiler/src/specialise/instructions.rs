@@ -58,6 +58,10 @@ impl Builder<'_, '_, '_> {
             Op::GetElement => self.get_element(value, operands[0], operands[1]),
             Op::SetElement { .. } => self.set_element(operands[0], operands[1], operands[2]),
             Op::Call(_) | Op::Construct(_) => self.call(value, operands),
+            Op::Math(key) => {
+                let receiver = self.undefined();
+                self.call_builtin(value, self.prediction.builtin(Intrinsic::Math, key)?, receiver, operands)
+            }
             Op::CreateThis => self.create_this(operands[0]),
             Op::BindThis if self.is_constant(operands[1], Constant::Undefined) => Some(operands[0]),
             Op::BindThis if self.rep(operands[1]) == Rep::Object => self.create_this(operands[1]),

@@ -41,7 +41,10 @@ impl Code {
 
     /// Allocates a cell and writes its first two words.
     fn allocate(&mut self, size: u32, kind: u8, second_word: u32, fail: Label) -> Local {
-        let cell = self.i32(size).inline(Helper::Allocate).keep(I32);
+        let is_small = size <= memory::SIZE_CLASSES * memory::GRANULE;
+        let allocator =
+            if is_small { Callee::InlineHelper(Helper::Allocate) } else { Callee::Runtime(RuntimeFn::Allocate) };
+        let cell = self.i32(size).call(allocator).keep(I32);
         self.get(cell).op(I32Eqz).br_rarely(fail).get(cell).two_words(kind.into(), second_word).store64(0);
         cell
     }

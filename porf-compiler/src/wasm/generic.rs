@@ -12,7 +12,11 @@ use super::data::Data;
 use super::emitter::Emitter;
 use super::helpers::Helper;
 use super::values::{EXCEPTION, HOLE, UNDEFINED};
-use crate::ir::{BinaryOp, Constant, Home, Op, Rep, StringId, Typed, UnaryOp, Value, VariableId};
+use crate::ir::{
+    BinaryOp, Constant, FloatOp, Home, IntOp, Op, Range, Rep, StringId, Typed, UnaryOp, Value, VariableId,
+};
+
+use crate::predict::{Builtin, math_builtin};
 
 impl Code {
     /// Pushes one of the inputs of a call that follows [`porf_abi::call`].
@@ -100,6 +104,10 @@ impl Emitter<'_, '_> {
             }
             Op::Binary(op) => self.binary(op, operands),
             Op::Unary(op) => self.unary(op, operands[0]),
+            Op::Math(key) => self.math(key, operands),
+            Op::GetProperty(key) if self.unit.program.strings.find("length") == Some(key) => {
+                self.property(RuntimeFn::GetLength, key, operands)
+            }
             Op::GetProperty(key) => self.property(RuntimeFn::GetProperty, key, operands),
             Op::SetProperty { key, strict: false } => self.property(RuntimeFn::SetProperty, key, operands),
             Op::SetProperty { key, strict: true } => self.property(RuntimeFn::SetPropertyStrict, key, operands),
@@ -110,8 +118,8 @@ impl Emitter<'_, '_> {
             Op::Call(description) => self.call(Helper::Call, description, operands),
             Op::Construct(description) => self.call(Helper::Construct, description, operands),
             Op::CreateThis => self.apply(RuntimeFn::CreateThis, operands),
-            Op::BindThis => _ = self.push_all(operands).call(Callee::Helper(Helper::BindThis)),
-            Op::ChooseResult => _ = self.push_all(operands).call(Callee::Helper(Helper::ChooseResult)),
+            Op::BindThis => _ = self.push_all(operands).inline(Helper::BindThis),
+            Op::ChooseResult => _ = self.push_all(operands).inline(Helper::ChooseResult),
             Op::NewClosure(function) => {
                 self.c.address(self.data.info(function));
                 self.apply(RuntimeFn::NewClosure, operands);
@@ -202,7 +210,18 @@ impl Emitter<'_, '_> {
                 Op::Constant(Constant::Undefined | Constant::Null | Constant::Boolean(_))
             )
         };
+        let is_interned = |&operand: &Value| {
+            matches!(self.function[operand].op, Op::Unary(UnaryOp::TypeOf) | Op::Constant(Constant::String(_)))
+        };
+        let is_nullish =
+            |operand: Value| matches!(self.function[operand].op, Op::Constant(Constant::Undefined | Constant::Null));
         match op {
+            BinaryOp::LooseEquals if is_nullish(operands[1]) => {
+                _ = self.push(operands[0]).has_tag_in(value::UNDEFINED, value::NULL).with_tag(value::BOOLEAN)
+            }
+            BinaryOp::StrictEquals | BinaryOp::LooseEquals if operands.iter().all(is_interned) => {
+                _ = self.push_all(operands).op(I64Eq).with_tag(value::BOOLEAN)
+            }
             BinaryOp::StrictEquals if operands.iter().any(has_one_form) => {
                 _ = self.push_all(operands).op(I64Eq).with_tag(value::BOOLEAN)
             }
@@ -235,6 +254,30 @@ impl Emitter<'_, '_> {
         self.apply(function, &[operand]);
     }
 
+    fn math(&mut self, key: StringId, numbers: &[Value]) {
+        let builtin = math_builtin(&self.unit.program.strings.text(key));
+        for (index, &number) in numbers.iter().enumerate() {
+            let (boxed, float) = (self.held(number), self.c.local(wasm_encoder::ValType::F64));
+            self.c.unbox(boxed, float, Rep::Float, Range::SAFE, self.throw);
+            self.c.get(float);
+            match builtin {
+                Some(Builtin::Bits(..)) => _ = self.c.inline(Helper::Truncate),
+                Some(Builtin::Either(_, op)) if index > 0 || op == FloatOp::Abs => self.c.float_op(op),
+                _ => {}
+            }
+        }
+        match builtin {
+            Some(Builtin::Float(op) | Builtin::Rounding(op)) => self.c.float_op(op),
+            Some(Builtin::Math(function, _)) => _ = self.c.runtime(function),
+            Some(Builtin::Bits(op, _)) => {
+                _ = self.c.op(if op == IntOp::Multiply32 { I32Mul } else { I32Clz }).op(F64ConvertI32S)
+            }
+            _ => {}
+        }
+        self.c.float_op(FloatOp::Canonical);
+        self.c.inline(Helper::BoxNumber);
+    }
+
     fn property(&mut self, function: RuntimeFn, key: StringId, operands: &[Value]) {
         let (key, cache, callee) = (self.data.string(key), self.data.new_cache(), self.operation(function));
         self.push(operands[0]).address(key);
@@ -244,10 +287,23 @@ impl Emitter<'_, '_> {
     fn call(&mut self, helper: Helper, description: Option<StringId>, operands: &[Value]) {
         let (in_registers, in_memory) = operands.split_at(operands.len().min(2 + REGISTER_ARGUMENTS as usize));
         self.store_all(in_memory, None, memory::ARGUMENTS + 8 * REGISTER_ARGUMENTS);
-        self.push_all(in_registers);
         let count = operands.len() as u32 - 2;
+        // A binding is checked for a hole before it is called.
+        let known = match self.function[operands[0]].op {
+            Op::LoadVariable(variable) if helper == Helper::Call => self.unit.bindings.function(variable),
+            _ => None,
+        };
+        self.push(operands[0]);
+        if known.is_some() {
+            self.c.payload().op(I64ExtendI32U).bits(u64::from(count) << 32).op(I64Or);
+        }
+        self.push_all(&in_registers[1..]);
         for _ in count..REGISTER_ARGUMENTS {
             self.c.bits(UNDEFINED);
+        }
+        if let Some(function) = known {
+            self.c.call(self.unit.entry_point(function));
+            return;
         }
         let description = description.map_or(0, |text| self.data.string(text));
         let helper = self.helper(helper);

@@ -59,7 +59,7 @@ impl Helper {
         int_operator(function).is_some()
             || matches!(
                 function,
-                GetProperty | SetProperty | SetPropertyStrict | GetElement | SetElement | SetElementStrict
+                GetProperty | GetLength | SetProperty | SetPropertyStrict | GetElement | SetElement | SetElementStrict
             )
     }
 
@@ -117,7 +117,8 @@ fn call(constructs: bool) -> Code {
 fn bind_this() -> Code {
     let mut c = Code::new(&[I64; 2], &[I64]);
     let [receiver, new_target] = Code::first_parameters();
-    c.get(new_target).is(UNDEFINED).when().get(receiver).ret().end().get(new_target).runtime(RuntimeFn::CreateThis);
+    c.get(new_target).is(UNDEFINED).op(I32Eqz).when_rarely().get(new_target).runtime(RuntimeFn::CreateThis).ret().end();
+    c.get(receiver);
     c
 }
 
@@ -183,6 +184,14 @@ fn quick(function: RuntimeFn) -> Code {
             }
             c.op(instruction);
             if compares { c.with_tag(value::BOOLEAN) } else { c.inline(Helper::BoxInt) }.ret();
+        }
+        (RuntimeFn::GetLength, _) => {
+            let target = operands[0];
+            c.get(target).has_tag(value::STRING).when();
+            c.get(target).payload().load32(porf_abi::layout::string::LENGTH).with_tag(value::INT).ret().end();
+            c.get(target).lacks_tag(value::OBJECT).br_if(slow);
+            c.get(target).payload().has_shape(shape::ARRAY).op(I32Eqz).br_if(slow);
+            c.get(target).payload().load32(array::LENGTH).with_tag(value::INT).ret();
         }
         (RuntimeFn::GetProperty, _) => {
             let site = operands[2];

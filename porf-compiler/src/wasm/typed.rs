@@ -6,7 +6,7 @@ use porf_abi::{memory, value};
 use wasm_encoder::Instruction::*;
 use wasm_encoder::ValType::{F64, I64};
 
-use super::code::Callee;
+use super::code::{Callee, Code};
 use super::data::Data;
 use super::emitter::Emitter;
 use super::helpers::Helper;
@@ -44,7 +44,7 @@ impl Emitter<'_, '_> {
                 self.c.get(positive).f64(255.0).get(positive).f64(255.0).op(F64Lt).op(Select).round_small_to_even();
             }
             Typed::IntOp(op) => self.int_op(value, op),
-            Typed::FloatOp(op) => self.float_op(op, operands),
+            Typed::FloatOp(op) => self.push_all(operands).float_op(op),
             Typed::Math(function) => _ = self.push_all(operands).runtime(function),
             Typed::Compare(comparison) => {
                 self.push_all(operands).op(match (first.rep, comparison) {
@@ -207,9 +207,11 @@ impl Emitter<'_, '_> {
         let unsigned = op == IntOp::ShiftRightUnsigned || op.range(ranges.0, ranges.1).low >= 0;
         self.c.op(narrow).op(if unsigned { I64ExtendI32U } else { I64ExtendI32S });
     }
+}
 
-    fn float_op(&mut self, op: FloatOp, operands: &[Value]) {
-        let c = self.push_all(operands);
+impl Code {
+    pub fn float_op(&mut self, op: FloatOp) {
+        let c = self;
         match op {
             FloatOp::Add => c.op(F64Add),
             FloatOp::Subtract => c.op(F64Sub),
@@ -224,8 +226,8 @@ impl Emitter<'_, '_> {
             FloatOp::Floor => c.inline(Helper::Floor),
             FloatOp::Ceil => c.op(F64Neg).inline(Helper::Floor).op(F64Neg),
             FloatOp::Trunc => {
-                c.op(F64Abs).inline(Helper::Floor);
-                self.push(operands[0]).op(F64Copysign)
+                let float = c.keep(F64);
+                c.get(float).op(F64Abs).inline(Helper::Floor).get(float).op(F64Copysign)
             }
             FloatOp::Round => c.inline(Helper::Round),
             FloatOp::Fround => c.op(F32DemoteF64).op(F64PromoteF32),

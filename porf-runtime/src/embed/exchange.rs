@@ -89,6 +89,31 @@ pub struct ErrorReport {
     pub stack: String,
 }
 
+impl Value {
+    /// The tag of a value that needs no ticket.
+    #[inline]
+    pub(crate) fn immediate_tag(self) -> Option<i32> {
+        match self.unbox() {
+            Unboxed::Undefined if self != Value::EXCEPTION => Some(tags::UNDEFINED),
+            Unboxed::Null => Some(tags::OBJECT),
+            Unboxed::Boolean(_) => Some(tags::BOOLEAN),
+            Unboxed::Number(_) => Some(tags::NUMBER),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn from_immediate_pair(value: f64, tag: i32) -> Option<Self> {
+        match tag {
+            tags::NUMBER => Some(value.into()),
+            tags::UNDEFINED => Some(Value::UNDEFINED),
+            tags::BOOLEAN => Some((value != 0.0).into()),
+            tags::OBJECT if value == 0.0 => Some(Value::NULL),
+            _ => None,
+        }
+    }
+}
+
 impl Vm {
     pub fn id(self) -> u32 {
         self.state().exchange.id
@@ -110,11 +135,6 @@ impl Vm {
     #[inline]
     pub fn host_tag(self, value: Value) -> i32 {
         match value.unbox() {
-            Unboxed::Undefined if value == Value::EXCEPTION => tags::THROW,
-            Unboxed::Undefined => tags::UNDEFINED,
-            Unboxed::Null => tags::OBJECT,
-            Unboxed::Boolean(_) => tags::BOOLEAN,
-            Unboxed::Number(_) => tags::NUMBER,
             Unboxed::String(string) if string.is_wide(self) => tags::STRING,
             Unboxed::String(_) => tags::BYTE_STRING,
             Unboxed::Symbol(_) => tags::SYMBOL,
@@ -125,6 +145,7 @@ impl Vm {
                 Class::TypedArray => tags::TYPED_ARRAY + TypedArray(object).kind(self) as i32,
                 _ => tags::OBJECT,
             },
+            _ => value.immediate_tag().unwrap_or(tags::THROW),
         }
     }
 
@@ -150,13 +171,10 @@ impl Vm {
     pub fn redeem(self, value: f64, tag: i32) -> Option<Value> {
         let exchange = &self.state().exchange;
         match tag {
-            tags::NUMBER => Some(value.into()),
-            tags::UNDEFINED => Some(Value::UNDEFINED),
-            tags::BOOLEAN => Some((value != 0.0).into()),
-            tags::OBJECT if value == 0.0 => Some(Value::NULL),
             ARGUMENT => exchange.arguments.get(value as usize).copied().filter(|value| !value.is_internal()),
             tags::THROW => exchange.redeem(value),
-            _ => exchange.redeem(value).filter(|&value| self.host_tag(value) == tag),
+            _ => Value::from_immediate_pair(value, tag)
+                .or_else(|| exchange.redeem(value).filter(|&value| self.host_tag(value) == tag)),
         }
     }
 

@@ -53,6 +53,7 @@ pub type CallFn = unsafe extern "C" fn(Vm, u64, u64, u64, u64, u64) -> u64;
 pub type RunFn = unsafe extern "C" fn(Vm, u32) -> u64;
 
 /// A compiled program, with the parts of the runtime that it can reach.
+#[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Program {
     pub(crate) initialize: InitializeFn,

@@ -49,3 +49,8 @@ pub extern "C" fn new_typed_array(vm: Vm, kind: u32, length: u32) -> Value {
     let kind = ElementKind::ALL[kind as usize];
     Value::from_result(vm.new_typed_array(kind, Intrinsic::typed_array_prototype(kind).into(), length.into()))
 }
+
+pub extern "C" fn new_big_int(vm: Vm, digits: Value) -> Value {
+    crate::builtins::bigint::install(vm);
+    Value::from_result(vm.to_bigint(digits))
+}

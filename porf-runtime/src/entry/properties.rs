@@ -3,21 +3,31 @@
 use porf_abi::layout::{array, shape};
 
 use crate::object::flag;
-use crate::{Class, Intrinsic, JsString, Key, Object, Result, TypedArray, Value, Vm, atom, attribute};
+use crate::{Class, Intrinsic, JsString, Key, Object, Result, TypedArray, Value, Vm, attribute};
 
 fn name(key: u32) -> Key {
     Key::name(JsString::at(key))
 }
 
 pub extern "C" fn get_property(vm: Vm, target: Value, key: u32, cache: u32) -> Value {
-    let key = name(key);
+    vm.load_at_site(target, cache).unwrap_or_else(|| get_missed(vm, target, key, cache))
+}
+
+#[inline(never)]
+extern "C" fn get_missed(vm: Vm, target: Value, key: u32, cache: u32) -> Value {
     Value::from_result(match target.as_object() {
-        Some(object) if key == atom::length => {
-            length_of(vm, object).map_or_else(|| vm.get_named(object, key, target, cache), Ok)
-        }
-        Some(object) => vm.get_named(object, key, target, cache),
-        None => vm.get_from_primitive(target, key),
+        Some(object) => vm.get_named(object, name(key), target, cache),
+        None if target.is_string() => vm.get_from_string(target, name(key), cache),
+        None => vm.get_from_primitive(target, name(key)),
     })
+}
+
+pub extern "C" fn get_length(vm: Vm, target: Value, key: u32, cache: u32) -> Value {
+    let length = match target.as_string() {
+        Some(string) => Some(Value::int(string.len(vm) as i32)),
+        None => target.as_object().and_then(|object| length_of(vm, object)),
+    };
+    length.unwrap_or_else(|| get_property(vm, target, key, cache))
 }
 
 #[inline]
@@ -35,20 +45,29 @@ fn length_of(vm: Vm, object: Object) -> Option<Value> {
 }
 
 #[inline(always)]
-fn assign(vm: Vm, target: Value, key: Key, value: Value, cache: u32, strict: bool) -> Result<()> {
-    match target.as_object() {
-        Some(object) if vm.set_named(object, key, value, cache)? || !strict => Ok(()),
-        Some(_) => Err(vm.cannot_assign(key)),
-        None => vm.put(target, key, value, strict),
+fn assign(vm: Vm, target: Value, key: u32, value: Value, cache: u32, strict: bool) -> Value {
+    match target.as_object().and_then(|object| Some((object, vm.own_at_site(object, cache)?))) {
+        Some((object, address)) => vm.write(object.address(), address, value).into(),
+        None => assign_missed(vm, target, key, value, cache, strict),
     }
 }
 
+#[inline(never)]
+extern "C" fn assign_missed(vm: Vm, target: Value, key: u32, value: Value, cache: u32, strict: bool) -> Value {
+    let Some(object) = target.as_object() else { return Value::from_result(vm.put(target, name(key), value, strict)) };
+    if let Some(shape) = vm.added_at_site(object, cache) {
+        return Value::from_result(vm.append_slot(object, shape, value));
+    }
+    let done = vm.set_named(object, name(key), value, cache);
+    Value::from_result(done.and_then(|done| if done || !strict { Ok(()) } else { Err(vm.cannot_assign(name(key))) }))
+}
+
 pub extern "C" fn set_property(vm: Vm, target: Value, key: u32, value: Value, cache: u32) -> Value {
-    Value::from_result(assign(vm, target, name(key), value, cache, false))
+    assign(vm, target, key, value, cache, false)
 }
 
 pub extern "C" fn set_property_strict(vm: Vm, target: Value, key: u32, value: Value, cache: u32) -> Value {
-    Value::from_result(assign(vm, target, name(key), value, cache, true))
+    assign(vm, target, key, value, cache, true)
 }
 
 pub extern "C" fn define_field(vm: Vm, target: Value, key: u32, value: Value, cache: u32) -> Value {
@@ -56,7 +75,11 @@ pub extern "C" fn define_field(vm: Vm, target: Value, key: u32, value: Value, ca
 }
 
 pub extern "C" fn peek_property(vm: Vm, object: u32, key: u32, cache: u32) -> Value {
-    vm.peek_at_site(Object::at(object), name(key), cache).ok().flatten().unwrap_or(Value::HOLE)
+    #[inline(never)]
+    extern "C" fn missed(vm: Vm, object: u32, key: u32, cache: u32) -> Value {
+        vm.peek_at_site(Object::at(object), name(key), cache).ok().flatten().unwrap_or(Value::HOLE)
+    }
+    vm.load_at_site(Object::at(object).into(), cache).unwrap_or_else(|| missed(vm, object, key, cache))
 }
 
 /// The key as an index below 2^31, if it is such a number.
@@ -68,7 +91,38 @@ fn small_index(key: Value) -> Option<u32> {
     int.and_then(|int| u32::try_from(int).ok())
 }
 
+/// The key, if it is a symbol or an interned string that cannot be an index.
+#[inline(always)]
+fn ready_name(vm: Vm, key: Value) -> Option<Key> {
+    let string = key.as_string().filter(|string| string.is_interned(vm));
+    let string = string.filter(|string| !matches!(string.flat_view(vm).get(0), Some(0x30..=0x39)));
+    string.map(Key::name).or(key.as_symbol().map(Key::from))
+}
+
+/// The address of an element that a plain array has.
+#[inline(always)]
+fn array_element(vm: Vm, object: Object, index: u32) -> Option<u32> {
+    let has = object.shape_id(vm).address() == shape::ARRAY && index < object.array_length(vm);
+    has.then(|| object.elements(vm) + 8 * index).filter(|&address| !vm.load::<Value>(address).is_hole())
+}
+
 pub extern "C" fn get_element(vm: Vm, target: Value, key: Value) -> Value {
+    let found = target.as_object().and_then(|object| match key.as_int() {
+        Some(index) if object.is(vm, Class::TypedArray) => TypedArray(object).get_number(vm, index as u32),
+        Some(index) => array_element(vm, object, index as u32).map(|address| vm.load(address)),
+        None => vm.load_cached(object, ready_name(vm, key)?),
+    });
+    found.unwrap_or_else(|| get_other_element(vm, target, key))
+}
+
+#[inline(never)]
+extern "C" fn get_other_element(vm: Vm, target: Value, key: Value) -> Value {
+    if let (Some(string), Some(index)) = (target.as_string(), key.as_int())
+        && string.data(vm) != 0
+        && let Some(unit @ ..256) = string.flat_view(vm).get(index as usize)
+    {
+        return JsString::character(unit as u8).into();
+    }
     if let (Some(object), Some(index)) = (target.as_object(), small_index(key)) {
         if object.is(vm, Class::TypedArray) {
             return Value::from_result(
@@ -127,19 +181,32 @@ fn assign_any_element(vm: Vm, target: Value, key: Value, value: Value, strict: b
     if target.is_nullish() {
         return Err(vm.type_error_with("Cannot set properties of {} (setting '{}')", &[target, key]));
     }
-    let key = vm.to_key(key)?;
+    let key = ready_name(vm, key).map_or_else(|| vm.to_key(key), Ok)?;
     match vm.as_dense(target) {
         Some(array) if key.as_index() == Some(array.len(vm) as u32) => array.push(vm, value),
         _ => vm.put(target, key, value, strict),
     }
 }
 
+#[inline(always)]
+fn store_element(vm: Vm, target: Value, key: Value, value: Value, strict: bool) -> Value {
+    #[inline(never)]
+    extern "C" fn others(vm: Vm, target: Value, key: Value, value: Value, strict: bool) -> Value {
+        Value::from_result(assign_element(vm, target, key, value, strict))
+    }
+    let stored = target.as_object().zip(key.as_int()).and_then(|(object, index)| match object.class(vm) {
+        Class::TypedArray => TypedArray(object).set_int(vm, index as u32, value.as_int()?),
+        _ => array_element(vm, object, index as u32).map(|address| vm.write(object.address(), address, value)),
+    });
+    stored.map_or_else(|| others(vm, target, key, value, strict), Value::from)
+}
+
 pub extern "C" fn set_element(vm: Vm, target: Value, key: Value, value: Value) -> Value {
-    Value::from_result(assign_element(vm, target, key, value, false))
+    store_element(vm, target, key, value, false)
 }
 
 pub extern "C" fn set_element_strict(vm: Vm, target: Value, key: Value, value: Value) -> Value {
-    Value::from_result(assign_element(vm, target, key, value, true))
+    store_element(vm, target, key, value, true)
 }
 
 pub extern "C" fn load_intrinsic(vm: Vm, intrinsic: u32) -> Value {

@@ -6,7 +6,7 @@ use porf_abi::layout::shape;
 use porf_abi::memory::{self, program};
 
 use super::blocks::{BLOCK_SIZE, Use};
-use super::{CLASSES, Heap, NURSERY, Overdraft, SizeClass, Tracer, allocator, stack};
+use super::{CLASSES, GROWTH, Heap, NURSERY, Overdraft, SizeClass, Tracer, allocator, stack};
 use crate::{Value, Vm};
 
 /// When every allocation collects, every so many collections are major ones.
@@ -46,7 +46,8 @@ impl Vm {
         self.trace_roots(&mut tracer);
         remembered.drain(..).for_each(|cell| tracer.scan(cell));
         let fixed_work = tracer.work;
-        let mark_stack = tracer.finish();
+        let (mark_stack, work) = tracer.finish();
+        let work = if major { fixed_work } else { work };
 
         self.sweep_interned(major);
         if major {
@@ -65,14 +66,15 @@ impl Vm {
             if heap.overdraft == Overdraft::Handling && heap.size() < heap.limit.min(reserved) / 8 * 7 {
                 heap.overdraft = Overdraft::None;
             }
-            heap.major_threshold = heap.size().saturating_mul(2).saturating_add(2 * NURSERY);
+            heap.major_threshold = heap.size().saturating_mul(2).saturating_add(GROWTH);
             heap.blocks.discard(self, host, (heap.major_threshold - heap.size() + NURSERY) / BLOCK_SIZE as usize);
         } else {
             heap.mark_stack = mark_stack;
         }
         if !heap.collect_always {
             // What the next collection will scan again, such as a huge old array, is paid for by as much allocation.
-            heap.budget = NURSERY.max(16 * fixed_work).max((heap.size() / 8).min(8 * NURSERY));
+            // So is what survives. Otherwise the young cells are few enough to stay in the processor's cache.
+            heap.budget = NURSERY.max(64 * work).max(heap.size() / 8).min((4 * GROWTH).max(16 * fixed_work));
         }
     }
 

@@ -42,7 +42,9 @@ const MEDIUM_ALLOCATORS: u32 = porf_abi::memory::RUNTIME - 8 * MEDIUM_SIZES.len(
 const _: () = assert!(porf_abi::memory::PATCHED + crate::vm::INTRINSIC_COUNT as u32 <= MEDIUM_ALLOCATORS);
 
 /// How much is allocated between minor collections, at the least.
-const NURSERY: usize = 4 << 20;
+const NURSERY: usize = 1 << 20;
+/// How much the heap may grow between major collections, at the least.
+const GROWTH: usize = 8 << 20;
 
 /// How near the heap is to its end, as the number of blocks that it may take beyond its limit. The reservation keeps
 /// as many back.
@@ -101,7 +103,7 @@ impl Heap {
             allocated: 0,
             budget: if options.collect_always { 0 } else { NURSERY },
             external: 0,
-            major_threshold: 2 * NURSERY,
+            major_threshold: GROWTH,
             limit: options.memory_limit,
             collect_always: options.collect_always,
             collections: 0,
@@ -170,6 +172,12 @@ impl Vm {
     /// Makes a cell of at least `size` bytes, which is not 0, all zero but for its kind.
     #[inline(never)]
     pub(crate) fn allocate(self, kind: u8, size: u32) -> Result<u32> {
+        self.allocate_inline(kind, size)
+    }
+
+    /// The same, for the few places that make most cells.
+    #[inline(always)]
+    pub(crate) fn allocate_inline(self, kind: u8, size: u32) -> Result<u32> {
         let size = size.next_multiple_of(GRANULE);
         let bumped = if size <= MAX_SMALL { self.bump(ALLOCATORS + size / 2 - 8, size) } else { None };
         let cell = match bumped {

@@ -73,8 +73,9 @@ impl Tracer {
         self.cell(self.vm.load(address));
     }
 
-    /// Marks all that the marked cells lead to, then lets weak payloads forget the rest. Gives back the empty stack.
-    pub(super) fn finish(mut self) -> Vec<u32> {
+    /// Marks all that the marked cells lead to, then lets weak payloads forget the rest. Gives back the empty stack,
+    /// and the work done.
+    pub(super) fn finish(mut self) -> (Vec<u32>, usize) {
         self.drain();
         let mut progress = true;
         while progress {
@@ -94,7 +95,7 @@ impl Tracer {
         for cell in core::mem::take(&mut self.weak_payloads) {
             payload::contents(self.vm, cell).sweep(self.vm, &self);
         }
-        self.stack
+        (self.stack, self.work)
     }
 
     #[inline(never)]

@@ -24,6 +24,17 @@ pub fn iterator_next_method(vm: Vm, iterator: Value, method: Value) -> Result {
 
 #[inline]
 pub fn iterator_step(vm: Vm, iterator: Value, next: Value, index: Value) -> Result {
+    if let (true, Some(index), Some(array)) = (next.is_hole(), index.as_int(), vm.as_dense(iterator)) {
+        return Ok(array
+            .items(vm)
+            .get(index as usize)
+            .map_or(Value::HOLE, |item| item.present().unwrap_or(Value::UNDEFINED)));
+    }
+    step_slowly(vm, iterator, next, index)
+}
+
+#[inline(never)]
+fn step_slowly(vm: Vm, iterator: Value, next: Value, index: Value) -> Result {
     let step = if next.is_hole() {
         vm.step_plainly(iterator.known_object(), index.as_count())
     } else {

@@ -12,11 +12,11 @@ use porf_abi::memory::program;
 use super::methods::Search;
 use super::properties::Place;
 use super::{Class, Shape, attribute, flag};
-use crate::{Key, Object, Result, Value, Vm, atom};
+use crate::{Intrinsic, Key, Object, Result, Value, Vm, atom};
 
 const BUCKETS: usize = 256;
-const LOAD_ENTRIES: u32 = 1024;
-const STORE_ENTRIES: u32 = 512;
+const LOAD_ENTRIES: u32 = 4096;
+const STORE_ENTRIES: u32 = 1024;
 pub(crate) const GLOBAL_CACHE_SIZE: u32 = (LOAD_ENTRIES + STORE_ENTRIES) * size_of::<Entry>() as u32;
 
 /// A dictionary that has needed this many shapes is no longer cached.
@@ -27,6 +27,14 @@ const SITE_NEXT: u32 = 12;
 const LAST: u32 = 1;
 /// In the inline cache of a field definition: the shape before, and the shape after.
 const SITE_TRANSITION: u32 = 24;
+/// In the inline cache of a load or a store: a second shape that has the property, and where. The offset of one in
+/// the overflow slots is odd.
+const SITE_SECOND: u32 = 32;
+/// In the inline cache of a load: a second shape that inherits the property, and its value.
+const SITE_SECOND_INHERITING: u32 = 24;
+const SITE_SECOND_INHERITED: u32 = 40;
+/// Stands for the shape of every string.
+const STRING_SHAPE: u32 = 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 #[repr(u32)]
@@ -62,7 +70,7 @@ struct Bucket {
 }
 
 pub(crate) struct Caches {
-    global: u32,
+    pub global: u32,
     /// The static roots that have an owner.
     pub claimed: Vec<u32>,
     buckets: [Bucket; BUCKETS],
@@ -82,7 +90,7 @@ fn bucket_of(key: Key) -> usize {
 impl Vm {
     #[inline(always)]
     fn entry_address(self, shape: Shape, key: Key, store: bool) -> u32 {
-        let hash = (shape.address() ^ key.address().rotate_left(13)).wrapping_mul(0x9e37_79b1) >> 22;
+        let hash = (shape.address() ^ key.address().rotate_left(13)).wrapping_mul(0x9e37_79b1) >> 20;
         let index = if store { LOAD_ENTRIES + hash % STORE_ENTRIES } else { hash % LOAD_ENTRIES };
         self.state().caches.global + index * size_of::<Entry>() as u32
     }
@@ -135,14 +143,66 @@ impl Vm {
     /// The address of an own property, which also goes in the inline cache at `site`, if there is one.
     #[inline(always)]
     fn own_address(self, object: Object, entry: Entry, site: u32) -> u32 {
-        if entry.outcome == Outcome::Overflow {
-            return self.load::<u32>(object.address() + object::OVERFLOW) + entry.detail;
+        let place = [entry.shape, entry.detail | u32::from(entry.outcome == Outcome::Overflow)];
+        if site != 0 && entry.outcome == Outcome::Overflow {
+            self.store(site + SITE_SECOND, place);
+        } else if site != 0 {
+            self.store(site + SITE_SECOND, self.load::<[u32; 2]>(site + site::SHAPE));
+            self.store(site + site::SHAPE, place);
         }
-        if site != 0 {
-            self.store(site + site::SHAPE, entry.shape);
-            self.store(site + site::OFFSET, entry.detail);
+        self.placed_at(object, place[1])
+    }
+
+    #[inline(always)]
+    fn placed_at(self, object: Object, offset: u32) -> u32 {
+        let overflow = self.load::<u32>(object.address() + object::OVERFLOW).wrapping_sub(1);
+        core::hint::select_unpredictable(offset & 1 == 0, object.address(), overflow) + offset
+    }
+
+    /// The address of an own property, if the inline cache knows it.
+    #[inline(always)]
+    pub(crate) fn own_at_site(self, object: Object, site: u32) -> Option<u32> {
+        let shape = object.shape_id(self).address();
+        if shape == self.load(site + site::SHAPE) {
+            return Some(object.address() + self.load::<u32>(site + site::OFFSET));
         }
-        object.address() + entry.detail
+        (shape == self.load(site + SITE_SECOND)).then(|| self.placed_at(object, self.load(site + SITE_SECOND + 4)))
+    }
+
+    /// The value of a property, if the inline cache knows it.
+    #[inline(always)]
+    pub(crate) fn load_at_site(self, target: Value, site: u32) -> Option<Value> {
+        let shape = match target.as_object() {
+            Some(object) => match self.own_at_site(object, site) {
+                Some(address) => return Some(self.load(address)),
+                None => object.shape_id(self).address(),
+            },
+            None => target.is_string().then_some(STRING_SHAPE)?,
+        };
+        if shape == self.load(site + site::INHERITING_SHAPE) {
+            return Some(self.load(site + site::INHERITED_VALUE));
+        }
+        (shape == self.load(site + SITE_SECOND_INHERITING)).then(|| self.load(site + SITE_SECOND_INHERITED))
+    }
+
+    /// The shape that a store leads to by adding its property, if the inline cache knows it.
+    #[inline(always)]
+    pub(crate) fn added_at_site(self, object: Object, site: u32) -> Option<Shape> {
+        (object.shape_id(self).address() == self.load(site + site::INHERITING_SHAPE))
+            .then(|| Shape::at(self.load::<Value>(site + site::INHERITED_VALUE).payload()))
+    }
+
+    /// Notes in an inline cache what holds until the key changes on some prototype.
+    #[inline(always)]
+    fn remember_inherited(self, site: u32, shape: u32, key: Key, value: Value) {
+        self.store(site + SITE_SECOND_INHERITING, self.load::<u32>(site + site::INHERITING_SHAPE));
+        self.store(site + SITE_SECOND_INHERITED, self.load::<Value>(site + site::INHERITED_VALUE));
+        self.store(site + site::INHERITING_SHAPE, shape);
+        self.store(site + site::INHERITED_VALUE, value);
+        if self.load::<u32>(site + SITE_NEXT) == 0 {
+            let first = core::mem::replace(&mut self.state().caches.buckets[bucket_of(key)].sites, site);
+            self.store(site + SITE_NEXT, first.max(LAST));
+        }
     }
 
     #[inline(always)]
@@ -151,12 +211,7 @@ impl Vm {
             Outcome::Inline | Outcome::Overflow => Ok(self.load(self.own_address(object, entry, site))),
             Outcome::Inherited => {
                 if site != 0 {
-                    self.store(site + site::INHERITING_SHAPE, entry.shape);
-                    self.store(site + site::INHERITED_VALUE, entry.value);
-                    if self.load::<u32>(site + SITE_NEXT) == 0 {
-                        let first = core::mem::replace(&mut self.state().caches.buckets[bucket_of(key)].sites, site);
-                        self.store(site + SITE_NEXT, first.max(LAST));
-                    }
+                    self.remember_inherited(site, entry.shape, key, entry.value);
                 }
                 Ok(entry.value)
             }
@@ -164,7 +219,27 @@ impl Vm {
         }
     }
 
+    /// A property of a string, by a key that is neither an index nor `length`.
+    pub(crate) fn get_from_string(self, string: Value, key: Key, site: u32) -> Result {
+        let prototype = self.intrinsic(Intrinsic::StringPrototype)?;
+        let Some(value) = self.peek(prototype, key)? else { return self.get_named(prototype, key, string, 0) };
+        self.remember_inherited(site, STRING_SHAPE, key, value);
+        Ok(value)
+    }
+
+    /// A data property or its absence, if the global cache knows it.
+    #[inline(always)]
+    pub(crate) fn load_cached(self, object: Object, key: Key) -> Option<Value> {
+        let entry = self.cached(object, key, false)?;
+        match entry.outcome {
+            Outcome::Inline | Outcome::Overflow => Some(self.load(self.own_address(object, entry, 0))),
+            Outcome::Inherited => Some(entry.value),
+            _ => None,
+        }
+    }
+
     /// `[[Get]]` of a key that is no index. `site` is an inline cache, or 0.
+    #[inline]
     pub(crate) fn get_named(self, object: Object, key: Key, receiver: Value, site: u32) -> Result {
         match self.cached(object, key, false) {
             Some(entry) => self.use_load(object, key, entry, receiver, site),
@@ -176,7 +251,7 @@ impl Vm {
     fn get_uncached(self, object: Object, key: Key, receiver: Value, site: u32) -> Result {
         let search = self.search(object, key)?;
         match self.record_load(object, key, &search) {
-            Some(_) => self.get_named(object, key, receiver, site),
+            Some(entry) => self.use_load(object, key, entry, receiver, site),
             None => self.finish_get(search, key, receiver),
         }
     }
@@ -240,7 +315,12 @@ impl Vm {
     pub(crate) fn set_named(self, object: Object, key: Key, value: Value, site: u32) -> Result<bool> {
         let Some(entry) = self.cached(object, key, true) else { return self.set_uncached(object, key, value, site) };
         match entry.outcome {
-            Outcome::Added => self.append_slot(object, Shape::at(entry.value.payload()), value)?,
+            Outcome::Added => {
+                if site != 0 {
+                    self.remember_inherited(site, entry.shape, key, entry.value);
+                }
+                self.append_slot(object, Shape::at(entry.value.payload()), value)?
+            }
             Outcome::Accessor => return self.call_setter(entry.value, object.into(), value),
             _ => self.write(object.address(), self.own_address(object, entry, site), value),
         }
@@ -332,6 +412,7 @@ impl Vm {
         let (mut site, wrapped) = (core::mem::take(&mut bucket.sites), bucket.epoch == 0);
         while site > LAST {
             self.store(site + site::INHERITING_SHAPE, 0u32);
+            self.store(site + SITE_SECOND_INHERITING, 0u32);
             let next = self.load(site + SITE_NEXT);
             self.store(site + SITE_NEXT, 0u32);
             site = next;

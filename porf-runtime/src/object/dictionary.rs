@@ -127,6 +127,7 @@ impl Vm {
             shape.flags = old.flags & !flag::CACHED | flag::DICTIONARY;
             (shape.table, shape.count, shape.roots) = (table.0, old.count, old.roots);
             (shape.intrinsic, shape.renewals) = (old.intrinsic, old.renewals.saturating_add(1));
+            shape.children = if old.has(flag::WATCHED) { old.children } else { 0 };
         });
         object.set_shape(self, shape);
         Ok(shape)

@@ -208,7 +208,7 @@ impl Vm {
 
     #[inline]
     pub(crate) fn allocate_object(self, shape: Shape, size: u32) -> Result<Object> {
-        let address = self.allocate(shape.data(self).class as u8, size)?;
+        let address = self.allocate_inline(shape.data(self).class as u8, size)?;
         self.store(address + object::SHAPE, shape);
         Ok(Object::at(address))
     }

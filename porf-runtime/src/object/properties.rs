@@ -155,7 +155,7 @@ impl Vm {
 
     /// Moves an object to a child of its shape.
     #[inline]
-    pub(super) fn append_slot(self, object: Object, child: super::Shape, value: Value) -> Result<()> {
+    pub(crate) fn append_slot(self, object: Object, child: super::Shape, value: Value) -> Result<()> {
         let count = child.data(self).count;
         self.reserve_slots(object, count)?;
         self.store(object.slot_address(self, count - 1), value);

@@ -31,7 +31,7 @@ pub(crate) mod flag {
 }
 
 /// An object with more properties becomes a dictionary; sooner if their names were made at run time.
-const MAX_PROPERTIES: u32 = 64;
+const MAX_PROPERTIES: u32 = 128;
 const MAX_COMPUTED_PROPERTIES: u32 = 24;
 const MAX_CHILDREN: u16 = 512;
 
@@ -69,6 +69,7 @@ pub(crate) struct ShapeData {
     pub element_attributes: u8,
     /// The offset of the inline slots; in a typed array, which has none, its element kind.
     pub slots: u8,
+    /// In a prototype's shape, which has none: the most properties that an object with this prototype has had.
     pub children: u16,
     /// One more than the intrinsic that has this shape, or 0.
     pub intrinsic: u8,
@@ -252,6 +253,12 @@ impl Vm {
         Ok(root)
     }
 
+    /// How many properties the objects with this prototype are likely to get.
+    pub(crate) fn usual_count(self, prototype: Prototype) -> usize {
+        let shape = (prototype.0 >= 256).then(|| Object::at(prototype.0).shape(self));
+        shape.filter(|shape| shape.has(flag::WATCHED)).map_or(0, |shape| shape.children.into())
+    }
+
     fn first_root(self, prototype: Prototype) -> Option<Shape> {
         match self.state().root_shapes.get(prototype.0 as usize) {
             Some(&root) => NonZeroU32::new(root).map(Shape),
@@ -306,6 +313,12 @@ impl Vm {
         child.edit(self, |child| (child.parent, child.key) = (Some(parent), key.address()));
         self.add_transition(parent, child, attributes);
         self.pin(child.address());
+        let ShapeData { prototype, count, .. } = *child.data(self);
+        if prototype.0 >= 256 {
+            Object::at(prototype.0)
+                .shape_id(self)
+                .edit(self, |shape| shape.children = shape.children.max(count as u16));
+        }
         Ok(child)
     }
 

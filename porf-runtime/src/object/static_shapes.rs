@@ -7,12 +7,13 @@ use porf_abi::memory::program;
 use super::{Class, Layout, Prototype, Shape, attribute, flag};
 use crate::{Key, Object, Result, Vm, atom};
 
-/// The inline slots of an instance whose constructor has no static shape.
+/// The inline slots of an instance whose constructor has no static shape, until some have needed more.
 const DEFAULT_CAPACITY: usize = 6;
 
 impl Vm {
     pub(crate) fn adopt_static_shapes(self) {
         self.adopt_builtin_shape(abi::ARRAY, Layout::new(Class::Array, 0, 0), Intrinsic::ArrayPrototype);
+        self.adopt_builtin_shape(abi::FUNCTION, crate::function::LAZY, Intrinsic::FunctionPrototype);
         for kind in ElementKind::ALL {
             let prototype = Intrinsic::typed_array_prototype(kind);
             self.adopt_builtin_shape(abi::typed_array(kind), crate::typed_array::layout(kind), prototype);
@@ -76,6 +77,7 @@ impl Vm {
                 Some(root) if self.bind_root(root, prototype)? => {}
                 _ => {
                     let capacity = root.map_or(DEFAULT_CAPACITY, |root| root.data(self).capacity as usize);
+                    let capacity = capacity.max(self.usual_count(prototype));
                     return self.new_object_with(prototype, capacity);
                 }
             }

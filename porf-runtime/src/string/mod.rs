@@ -73,8 +73,18 @@ impl JsString {
     }
 
     /// Overwrites code units of a string that is being made. If it is narrow, `source` must fit.
-    #[inline(never)]
+    #[inline]
     fn fill(self, vm: Vm, start: usize, source: View) {
+        match source {
+            View::Narrow(units) if !self.is_wide(vm) => {
+                copy_bytes(vm.slice(self.data(vm) + start as u32, units.len() as u32), units)
+            }
+            _ => self.fill_wide(vm, start, source),
+        }
+    }
+
+    #[inline(never)]
+    fn fill_wide(self, vm: Vm, start: usize, source: View) {
         let (data, start, count) = (self.data(vm), start as u32, source.len() as u32);
         match (self.is_wide(vm), source) {
             (false, View::Narrow(units)) => vm.slice(data + start, count).copy_from_slice(units),
@@ -89,6 +99,24 @@ impl JsString {
     }
 }
 
+/// Most strings are so short that calling `memcpy` would take longer than copying.
+#[inline(always)]
+pub(crate) fn copy_bytes(to: &mut [u8], from: &[u8]) {
+    fn ends<const N: usize>(to: &mut [u8], from: &[u8]) {
+        let last = from.len() - N;
+        to[..N].copy_from_slice(&from[..N]);
+        to[last..from.len()].copy_from_slice(&from[last..]);
+    }
+    match from.len() {
+        0 => {}
+        length @ 1..4 => [0, length / 2, length - 1].into_iter().for_each(|index| to[index] = from[index]),
+        4..8 => ends::<4>(to, from),
+        8..16 => ends::<8>(to, from),
+        16..=32 => ends::<16>(to, from),
+        _ => to.copy_from_slice(from),
+    }
+}
+
 impl Vm {
     /// Throws a RangeError if no string can be this long.
     #[inline]
@@ -96,17 +124,17 @@ impl Vm {
         if length > MAX_LENGTH as usize { Err(self.range_error("Invalid string length")) } else { Ok(()) }
     }
 
-    #[inline(never)]
+    #[inline]
     fn new_flat(self, length: usize, wide: bool) -> Result<JsString> {
         self.check_string_length(length)?;
-        let cell = self.allocate(cell::KIND_STRING, INLINE + ((length as u32) << u32::from(wide)))?;
+        let cell = self.allocate_inline(cell::KIND_STRING, INLINE + ((length as u32) << u32::from(wide)))?;
         self.set_flags(cell, if wide { TWO_BYTE } else { 0 });
         self.store(cell + LENGTH, [length as u32, cell + INLINE]);
         Ok(JsString::at(cell))
     }
 
     fn new_indirect(self, length: usize, wide: bool, data: u32, references: [u32; 2]) -> Result<JsString> {
-        let cell = self.allocate(cell::KIND_STRING, INDIRECT_SIZE)?;
+        let cell = self.allocate_inline(cell::KIND_STRING, INDIRECT_SIZE)?;
         self.set_flags(cell, if wide { INDIRECT | TWO_BYTE } else { INDIRECT });
         self.store(cell + LENGTH, [length as u32, data]);
         self.store(cell + LEFT, references);
@@ -179,14 +207,20 @@ impl Vm {
 
     #[inline]
     pub fn strings_equal(self, left: JsString, right: JsString) -> Result<bool> {
-        let both_interned = self.flags(left.address()) & self.flags(right.address()) & INTERNED != 0;
-        if left == right || both_interned || left.len(self) != right.len(self) {
+        if left == right || self.strings_differ_at_a_glance(left, right) {
             return Ok(left == right);
         }
-        self.contents_equal(left, right)
+        Ok(self.view(left)? == self.view(right)?)
     }
 
-    fn contents_equal(self, left: JsString, right: JsString) -> Result<bool> {
-        Ok(self.view(left)? == self.view(right)?)
+    /// Of two different cells.
+    #[inline(always)]
+    pub(crate) fn strings_differ_at_a_glance(self, left: JsString, right: JsString) -> bool {
+        (self.flags(left.address()) & self.flags(right.address()) & INTERNED != 0) | (left.len(self) != right.len(self))
+    }
+
+    #[inline]
+    pub(crate) fn compare_strings(self, left: JsString, right: JsString) -> Result<core::cmp::Ordering> {
+        Ok(self.view(left)?.compare(self.view(right)?))
     }
 }

@@ -57,7 +57,7 @@ impl<'a> View<'a> {
         })
     }
 
-    #[inline(never)]
+    #[inline]
     pub fn fits_narrow(self) -> bool {
         match self {
             Self::Narrow(_) => true,
@@ -70,8 +70,10 @@ impl<'a> View<'a> {
         self == View::Narrow(text.as_bytes())
     }
 
+    #[inline]
     pub fn compare(self, other: View) -> Ordering {
         match (self, other) {
+            (View::Narrow([left, ..]), View::Narrow([right, ..])) if left != right => left.cmp(right),
             (View::Narrow(left), View::Narrow(right)) => left.cmp(right),
             _ => self.units().cmp(other.units()),
         }
@@ -122,12 +124,29 @@ impl<'a> View<'a> {
 }
 
 impl PartialEq for View<'_> {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         match (*self, *other) {
-            (Self::Narrow(left), Self::Narrow(right)) => left == right,
+            (Self::Narrow(left), Self::Narrow(right)) => same_bytes(left, right),
             (Self::Wide(left), Self::Wide(right)) => left == right,
             (left, right) => left.len() == right.len() && left.units().eq(right.units()),
         }
+    }
+}
+
+/// Most strings are so short that calling `memcmp` would take longer than comparing.
+#[inline(always)]
+fn same_bytes(left: &[u8], right: &[u8]) -> bool {
+    fn ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
+        (left.first_chunk::<N>() == right.first_chunk()) & (left.last_chunk::<N>() == right.last_chunk())
+    }
+    match left.len() {
+        length if length != right.len() => false,
+        1 => left[0] == right[0],
+        2..4 => ends::<2>(left, right),
+        4..8 => ends::<4>(left, right),
+        8..=16 => ends::<8>(left, right),
+        _ => left == right,
     }
 }
 

@@ -5,6 +5,7 @@ use porf_runtime::{BigInt, Value as Raw};
 use super::{Decode, Encode, Source};
 use crate::access::Core;
 use crate::argument::Pass;
+use crate::bare::Immediate;
 use crate::error::{Error, ErrorKind, Result};
 use crate::{ReturnValue, Value};
 
@@ -20,6 +21,13 @@ macro_rules! immediates {
 
             #[inline]
             fn from_result(_: &Core, result: ReturnValue) -> Result<Self> {
+                Self::from_pair(result)
+            }
+        }
+
+        impl Immediate for $type {
+            #[inline]
+            fn from_pair(result: ReturnValue) -> Result<Self> {
                 Self::try_from(result).map_err(|error| error.inside("result"))
             }
         }
@@ -71,6 +79,13 @@ impl Decode for ReturnValue {
 
     #[inline]
     fn from_result(_: &Core, result: Self) -> Result<Self> {
+        Ok(result)
+    }
+}
+
+impl Immediate for ReturnValue {
+    #[inline]
+    fn from_pair(result: Self) -> Result<Self> {
         Ok(result)
     }
 }

@@ -36,6 +36,22 @@ macro_rules! __place {
             }
         }
     };
+    ([bare $function:ident] $symbol:ident($($name:ident $label:literal: $type:ty => $adapter:ty),*) -> $result:ty, #[$doc:meta]) => {
+        #[$doc]
+        #[inline]
+        #[allow(dead_code, non_snake_case, irrefutable_let_patterns, rustdoc::all, clippy::all, clippy::pedantic)]
+        pub fn $function($($name: $type),*) -> $result {
+            use $crate::__private::{Bare, Immediate, Local, Pass};
+            if let ($(::core::option::Option::Some($name),)*) = ($(Pass::plain(&$name),)*) {
+                return Immediate::from_pair(Bare::call(&__PORF_BARE, &__PORF_BARE_MODULE, move |memory| {
+                    $(let $name = $name.map_err(|error| error.inside($label))?;)*
+                    // SAFETY: the memory has been entered and belongs to this program, and no argument is on a heap.
+                    ::core::result::Result::Ok(unsafe { ffi::symbols::$symbol(memory, $($name.value, $name.r#type,)*) })
+                })?);
+            }
+            Local::with(&__PORF_LOCAL, &__PORF_MODULE, move |core| __PorfCalls::$symbol(core, $($name),*))
+        }
+    };
     ([free $function:ident] $symbol:ident($($name:ident $label:literal: $type:ty => $adapter:ty),*) -> $result:ty, #[$doc:meta]) => {
         #[$doc]
         #[inline]

@@ -9,6 +9,7 @@ macro_rules! __program {
         entries: $entries:literal,
         interruptible: [$($watch:ident,)?],
         runtime: [$($slot:literal => $runtime:ident,)*],
+        bare: [$($bare_slot:literal => $bare:ident,)*],
         natives: [$($id:literal => $($native:ident)::+,)*],
         symbols: [$(#[$doc:meta] $symbol:ident($($parameter:ident),*) $(as $name:ident)?,)*],
     ) => {
@@ -33,7 +34,7 @@ macro_rules! __program {
         }
 
         #[allow(dead_code)]
-        static __PORF_MODULE: $crate::__private::Module = {
+        const __PORF_MODULES: [$crate::__private::Module; 2] = {
             use $crate::__private::runtime::{self, Link, Program, Vm};
 
             $(#[link(name = $library, kind = "static")])?
@@ -47,10 +48,20 @@ macro_rules! __program {
             }
             static FUNCTIONS: &[Link] = &[$(Link::new($slot, runtime::entry::$runtime as *const ()),)*];
             static NATIVES: &[Link] = &[$(Link::new($id, runtime::builtins::$($native)::+ as *const ()),)*];
-            // SAFETY: porf-build took all of these from one program.
-            let program = unsafe { Program::new(initialize, call, run, FUNCTIONS, NATIVES) };
-            $crate::__private::Module { program, entries: $entries, watch: &[$($crate::__private::Core::$watch)?] }
+            static BARE: &[Link] = &[$(Link::new($bare_slot, runtime::bare::$bare as *const ()),)*];
+            // SAFETY: porf-build took all of these from one program. It runs the second only if that is arithmetic.
+            let [program, bare] = unsafe {
+                [Program::new(initialize, call, run, FUNCTIONS, NATIVES), Program::new(initialize, call, run, BARE, &[])]
+            };
+            use $crate::__private::Module;
+            let module = Module { program, entries: $entries, watch: &[$($crate::__private::Core::$watch)?] };
+            [module, Module { program: bare, ..module }]
         };
+        // Two statics, so that the linker can drop either.
+        #[allow(dead_code)]
+        static __PORF_MODULE: $crate::__private::Module = __PORF_MODULES[0];
+        #[allow(dead_code)]
+        static __PORF_BARE_MODULE: $crate::__private::Module = __PORF_MODULES[1];
 
         /// Has each function once, by its symbol, for all the places that it appears in.
         #[allow(dead_code)]
@@ -96,6 +107,8 @@ macro_rules! __without_host {
         ::std::thread_local! {
             #[allow(dead_code)]
             static __PORF_LOCAL: $crate::__private::Local = const { $crate::__private::Local::new() };
+            #[allow(dead_code)]
+            static __PORF_BARE: $crate::__private::Bare = const { $crate::__private::Bare::new() };
         }
 
         #[allow(dead_code, clippy::all, clippy::pedantic)]

@@ -113,7 +113,8 @@ impl<'a> Builder<'a> {
         // The compiler cannot see that these reach the global object.
         let uses_host = |entry: &Entry| ["$262.evalScript", "$262.global"].iter().any(|name| entry.text.contains(name));
         let options = porf_compiler::Options {
- optimise: self.optimised, open_world: !self.optimised || entries.iter().any(uses_host),
+            optimise: self.optimised,
+            open_world: !self.optimised || entries.iter().any(uses_host),
             verify: self.optimised,
             ..Default::default()
         };

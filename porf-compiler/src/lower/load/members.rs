@@ -48,14 +48,14 @@ impl Loading<'_> {
         let mut renamed = FxHashMap::default();
         for id in 0..self.units.modules.len() {
             let module = &mut self.units.modules[id];
-            let (scope, keeps_receivers) = (module.scope, module.traits.has_effects);
+            let scope = module.scope;
             let (true, Contents::Items(items)) = (users.contains(&scope), &mut module.contents) else { continue };
             let mut items = std::mem::take(items);
             items.visit_mut_with(&mut Binder {
                 analysis: &mut self.analysis,
                 modules: &self.units.modules,
                 namespaces: &namespaces,
-                plain_functions: keeps_receivers.then_some(&plain_functions),
+                plain_functions: &plain_functions,
                 scope,
                 objects: &mut objects,
                 renamed: &mut renamed,
@@ -81,9 +81,8 @@ struct Binder<'a> {
     analysis: &'a mut Analysis,
     modules: &'a [Module],
     namespaces: &'a FxHashMap<BindingId, ModuleId>,
-    /// The members that can be called without the namespace as `this`. In a package that is written for bundlers,
-    /// which never pass it, that is all of them.
-    plain_functions: Option<&'a FxHashSet<BindingId>>,
+    /// The members that can be called without the namespace as `this`.
+    plain_functions: &'a FxHashSet<BindingId>,
     scope: ScopeIndex,
     /// By position, the identifiers that mean a namespace.
     objects: &'a mut FxHashMap<u32, ModuleId>,
@@ -103,7 +102,7 @@ impl Binder<'_> {
         let target = members[members.binary_search_by(|it| it.0.encode_utf16().cmp(key.encode_utf16())).ok()?].1;
         match self.roles.get(&member.span) {
             Some(Role::Changed) => return None,
-            Some(Role::Called) if self.plain_functions.is_some_and(|plain| !plain.contains(&target)) => return None,
+            Some(Role::Called) if !self.plain_functions.contains(&target) => return None,
             _ => {}
         }
         let name = Atom::from(format!("{}.{}", object.sym, key.replace('.', "..")));

@@ -146,7 +146,7 @@ fn species_create(vm: Vm, original: Object, length: u64) -> Result<Object> {
 }
 
 /// CreateDataPropertyOrThrow of an integer key.
-#[inline]
+#[inline(always)]
 fn define_element(vm: Vm, object: Object, index: u64, value: Value) -> Result<()> {
     match vm.as_dense(object) {
         Some(array) if index < array.len(vm) as u64 => {

@@ -98,8 +98,16 @@ pub fn value_of(vm: Vm, call: &Call) -> Result {
 }
 
 /// The code units of `this`, and the position that the argument gives, which is past the end if it is negative.
-#[inline]
+#[inline(always)]
 fn units_and_position<'a>(vm: Vm, call: &Call, from_end: bool) -> Result<(View<'a>, usize)> {
+    match (call.this.as_string(), call.arg(0).as_int()) {
+        (Some(string), Some(position @ 0..)) if string.data(vm) != 0 => Ok((string.flat_view(vm), position as usize)),
+        _ => convert_units_and_position(vm, call, from_end),
+    }
+}
+
+#[inline(never)]
+fn convert_units_and_position<'a>(vm: Vm, call: &Call, from_end: bool) -> Result<(View<'a>, usize)> {
     let string = this_string(vm, call)?;
     let position = vm.to_integer(call.arg(0))?;
     let position = if from_end && position < 0.0 { position + string.len(vm) as f64 } else { position };

@@ -1,6 +1,6 @@
-//! Arithmetic on doubles, and BigInt literals. It gives the same bits on every platform.
+//! Arithmetic on doubles. It gives the same bits on every platform.
 
-use crate::{Value, Vm, builtins, number};
+use crate::{Vm, number};
 
 macro_rules! forward {
     ($($name:ident($($parameter:ident),*) = $function:path,)*) => {$(
@@ -42,9 +42,4 @@ pub extern "C" fn wrap_to_int32(_: Vm, number: f64) -> u32 {
 
 pub extern "C" fn math_random(vm: Vm) -> f64 {
     vm.random()
-}
-
-pub extern "C" fn new_big_int(vm: Vm, digits: Value) -> Value {
-    builtins::bigint::install(vm);
-    Value::from_result(vm.to_bigint(digits))
 }
