@@ -1,4 +1,5 @@
-//! Builds the runtime as a static library for `porf` to embed, since `cargo install` keeps only the executable.
+//! Gives `porf` the runtime to embed, as a static library and as sources, since
+//! `cargo install` keeps only the executable.
 
 use std::error::Error;
 use std::hash::{DefaultHasher, Hasher};
@@ -22,6 +23,7 @@ fn main() -> Result<()> {
     let out_dir = PathBuf::from(env::var("OUT_DIR")?);
     let folder = env::var_os(FOLDER_VARIABLE).map_or(out_dir.join("build"), PathBuf::from).join(env::var("PROFILE")?);
     write_package(&folder)?;
+    fs::write(out_dir.join("sources.rs"), list_sources(&out_dir)?)?;
     let archive = build(&folder)?;
     let bytes = fs::read(&archive)?;
     fs::write(out_dir.join("runtime"), &bytes)?;
@@ -35,24 +37,71 @@ fn main() -> Result<()> {
 }
 
 fn write_package(folder: &Path) -> Result<()> {
-    let here = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
-    let quoted = |path: &Path| format!("\"{}\"", path.display().to_string().replace('\\', "\\\\").replace('"', "\\\""));
-    let [(_, host), others @ ..] = SOURCES.map(|(name, path)| (name, Path::new(path)));
+    let library = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("runtime/lib.rs");
+    fs::create_dir_all(folder)?;
+    fs::write(folder.join("Cargo.toml"), manifest(&library, SOURCES))?;
+    if let Some(lock) = lock_file() {
+        fs::write(folder.join("Cargo.lock"), fs::read(lock)?)?;
+    }
+    Ok(())
+}
 
+/// Packaged crates name each other by version alone, and inherit nothing from a workspace.
+fn is_packaged() -> bool {
+    Path::new(SOURCES[0].1).join("Cargo.toml.orig").exists()
+}
+
+/// A package has a lock file of its own, and a checkout has the workspace's.
+fn lock_file() -> Option<PathBuf> {
+    ["Cargo.lock", "../Cargo.lock"].into_iter().find_map(|path| fs::canonicalize(path).ok())
+}
+
+fn manifest(library: &Path, [(_, host), others @ ..]: [(&str, &str); 3]) -> String {
+    let quoted = |path: &str| format!("\"{}\"", path.replace('\\', "\\\\").replace('"', "\\\""));
     let mut manifest = include_str!("runtime/manifest.toml").to_owned();
-    manifest += &format!("[lib]\ncrate-type = ['staticlib']\npath = {}\n", quoted(&here.join("runtime/lib.rs")));
+    manifest += &format!("[lib]\ncrate-type = ['staticlib']\npath = {}\n", quoted(&library.to_string_lossy()));
     manifest += &format!("[dependencies]\nporf-host = {{ path = {}, features = ['standalone'] }}\n", quoted(host));
-    // Packaged crates name each other by version alone.
-    if host.join("Cargo.toml.orig").exists() {
+    if is_packaged() {
         manifest += "[patch.crates-io]\n";
         manifest.extend(others.map(|(name, path)| format!("{name}.path = {}\n", quoted(path))));
     }
-    fs::create_dir_all(folder)?;
-    fs::write(folder.join("Cargo.toml"), manifest)?;
+    manifest
+}
 
-    // A package has a lock file of its own, and a checkout has the workspace's.
-    if let Some(lock) = ["Cargo.lock", "../Cargo.lock"].into_iter().find_map(|path| fs::read(path).ok()) {
-        fs::write(folder.join("Cargo.lock"), lock)?;
+/// The same package with copies of porf's crates inside it, as a `RuntimeSources`. `porf` builds it for wasm32.
+fn list_sources(out_dir: &Path) -> Result<String> {
+    let mut root = manifest(Path::new("lib.rs"), SOURCES.map(|(name, _)| (name, name)));
+    if !is_packaged() {
+        let workspace = fs::read_to_string("../Cargo.toml")?.replace("\n[", "\n\0[");
+        root.extend(workspace.split('\0').filter(|table| table.starts_with("[workspace.")));
+    }
+    fs::write(out_dir.join("manifest.toml"), root)?;
+    let mut files = vec![("Cargo.toml".into(), out_dir.join("manifest.toml"))];
+    files.push(("lib.rs".into(), fs::canonicalize("runtime/lib.rs")?));
+    files.extend(lock_file().map(|path| ("Cargo.lock".into(), path)));
+    for (name, folder) in SOURCES {
+        for part in ["Cargo.toml", "build.rs", "src"] {
+            add_files(format!("{name}/{part}"), Path::new(folder).join(part), &mut files)?;
+        }
+    }
+    files.sort();
+    let (mut list, mut hasher) = (String::new(), DefaultHasher::new());
+    for (name, path) in files {
+        hasher.write(&fs::read(&path)?);
+        list += &format!("({name:?}, include_bytes!({path:?})),\n");
+    }
+    let is_release = env::var("PROFILE")? == "release";
+    Ok(format!("RuntimeSources {{ files: &[{list}], name: \"{:016x}\", is_release: {is_release} }}", hasher.finish()))
+}
+
+fn add_files(name: String, path: PathBuf, files: &mut Vec<(String, PathBuf)>) -> Result<()> {
+    if path.is_dir() {
+        for entry in fs::read_dir(path)? {
+            let entry = entry?;
+            add_files(format!("{name}/{}", entry.file_name().display()), entry.path(), files)?;
+        }
+    } else if path.exists() {
+        files.push((name, path));
     }
     Ok(())
 }

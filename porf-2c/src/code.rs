@@ -112,7 +112,10 @@ impl Uses {
     /// The parameters of a wrapper and the arguments that pass them on, each starting with a comma.
     pub fn forwarded(&mut self, ty: &FuncType, sign: Sign) -> (String, String) {
         let parameters = ty.params().iter().enumerate();
-        parameters.map(|(at, ty)| (format!(", {} v{at}", self.value_type(*ty, sign)), format!(", v{at}"))).unzip()
+        parameters
+            .map(|(at, ty)| (self.value_type(*ty, sign), crate::names::unnamed(at)))
+            .map(|(ty, name)| (format!(", {ty} {name}"), format!(", {name}")))
+            .unzip()
     }
 }
 

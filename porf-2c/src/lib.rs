@@ -47,13 +47,15 @@ pub struct Options {
     pub prefix: String,
     /// Loads and stores go through `memcpy` rather than through pointer casts.
     pub memcpy: bool,
+    /// Believes the module's hints, of which a false one is undefined behaviour. Otherwise they are ignored.
+    pub hints: bool,
     /// Splits the C into units of about this many bytes. `None` gives one unit.
     pub unit_size: Option<usize>,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Options { prefix: "module".to_owned(), memcpy: false, unit_size: None }
+        Options { prefix: "module".to_owned(), memcpy: false, hints: true, unit_size: None }
     }
 }
 
@@ -79,7 +81,7 @@ pub struct Unit {
 
 /// Validates a binary module and translates it.
 pub fn translate(wasm: &[u8], options: &Options) -> Result<Output, Error> {
-    let module = module::Module::read(wasm)?;
+    let module = module::Module::read(wasm, options.hints)?;
     let helpers = helpers::Helpers::new(options.memcpy);
     names::check_prefix(&options.prefix, &module, &helpers)?;
     let names = names::Names::new(&module, &options.prefix, &helpers);

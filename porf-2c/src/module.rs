@@ -69,7 +69,7 @@ pub struct Element<'a> {
 }
 
 impl<'a> Module<'a> {
-    pub fn read(wasm: &'a [u8]) -> Result<Self, Error> {
+    pub fn read(wasm: &'a [u8], has_hints: bool) -> Result<Self, Error> {
         Validator::new_with_features(FEATURES).validate_all(wasm)?;
         let mut module = Module::default();
         let mut defined_types = Vec::new().into_iter();
@@ -126,7 +126,7 @@ impl<'a> Module<'a> {
             }
         }
         module.referable = module.find_referable();
-        module.hints = Hints::read(&hints, &module)?;
+        module.hints = Hints::read(if has_hints { &hints } else { &[] }, &module)?;
         Ok(module)
     }
 

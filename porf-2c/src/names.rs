@@ -155,6 +155,11 @@ impl<'a> Names<'a> {
     }
 }
 
+/// What a local or parameter with no name is called. `v128` is a type.
+pub fn unnamed(index: usize) -> String {
+    if index == 128 { "_v128".into() } else { format!("v{index}") }
+}
+
 /// Whether we might give this name to something that has none.
 fn is_generated(identifier: &str) -> bool {
     let stem = identifier.trim_end_matches(|c: char| c.is_ascii_digit());

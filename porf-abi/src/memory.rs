@@ -21,6 +21,9 @@ pub const INDEXED_PROTOTYPES: u32 = 32;
 /// interruptible code, and no handler catches anything.
 pub const HALT: u32 = 60;
 
+/// `u32`, in standalone C only: the pointer of the stack that lies in this memory.
+pub const STACK_POINTER: u32 = 40;
+
 /// One bump allocator per size class: `u32` cursor, then `u32` limit. Class `n` holds cells of `(n + 1) * GRANULE`
 /// bytes. Memory between cursor and limit is zeroed; compiled code takes a cell by advancing the cursor, and fills
 /// it before anything else can allocate.

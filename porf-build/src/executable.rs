@@ -23,12 +23,14 @@ pub struct Executable<'a> {
     pub program: &'a Program,
     /// Runs the collector at every allocation, to find faults in porf.
     pub collect_always: bool,
+    /// Loads and stores go through `memcpy` rather than pointer casts.
+    pub memcpy: bool,
 }
 
 impl Executable<'_> {
     /// All of the program's C, `main` included.
     pub fn units(&self) -> Result<Vec<Unit>> {
-        let mut units = self.program.to_c(PREFIX)?.units;
+        let mut units = self.program.to_c_with(PREFIX, self.memcpy)?.units;
         units.push(Unit { name: "start".into(), source: self.main(), cold: true });
         Ok(units)
     }

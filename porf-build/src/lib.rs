@@ -19,6 +19,8 @@ mod packages;
 #[cfg(not(feature = "packages"))]
 mod paths;
 mod program;
+#[cfg(feature = "standalone")]
+mod standalone;
 mod toolchain;
 mod workshop;
 
@@ -37,6 +39,8 @@ pub mod steps {
     pub use crate::executable::{Executable, RuntimeArchive};
     pub use crate::files::Files;
     pub use crate::program::Program;
+    #[cfg(feature = "standalone")]
+    pub use crate::standalone::{CrossCompiler, RuntimeSources, Standalone, WasmRuntime};
     pub use crate::toolchain::{Toolchain, default_cc};
     pub use crate::workshop::Workshop;
 

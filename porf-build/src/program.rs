@@ -27,7 +27,12 @@ impl Program {
 
     /// The C in units, with symbols that start with `prefix`.
     pub fn to_c(&self, prefix: &str) -> Result<porf_2c::Output> {
-        let options = porf_2c::Options { prefix: prefix.into(), unit_size: Some(UNIT_SIZE), ..Default::default() };
+        self.to_c_with(prefix, false)
+    }
+
+    pub(crate) fn to_c_with(&self, prefix: &str, memcpy: bool) -> Result<porf_2c::Output> {
+        let options =
+            porf_2c::Options { prefix: prefix.into(), memcpy, unit_size: Some(UNIT_SIZE), ..Default::default() };
         porf_2c::translate(&self.compiled.wasm, &options)
             .map_err(|error| Error::new(format!("a bug in porf: the compiled program has no C form: {error}")))
     }

@@ -162,7 +162,7 @@ pub fn file_names(paths: &[PathBuf]) -> Vec<Option<&OsStr>> {
     paths.iter().map(|path| path.file_name()).collect()
 }
 
-fn run(mut command: Command, action: &str) -> Result<()> {
+pub(crate) fn run(mut command: Command, action: &str) -> Result<()> {
     let program = command.get_program().display().to_string();
     let output =
         command.output().map_err(|cause| Error::new(format!("cannot run `{program}` to {action}: {cause}")))?;

@@ -2,14 +2,18 @@
 
 mod arguments;
 mod machine;
+mod output;
+mod translate;
 
-use std::io::{self, Write};
+use std::ffi::OsString;
+use std::fs;
 use std::path::Path;
 use std::process::{self, ExitCode};
-use std::{env, fs};
 
 use arguments::{Command, Job, Product, Stage};
-use porf_build::steps::{Executable, Files, Program, Scratch};
+use machine::Machine;
+use output::{deliver, print, replace, with_progress};
+use porf_build::steps::{Files, Program};
 
 /// An error displays as a whole message, with its `error:`.
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -18,7 +22,7 @@ fn main() -> ExitCode {
     let result = match arguments::parse() {
         Ok(Command::Help) => print(include_bytes!("help.txt")),
         Ok(Command::Version) => print(concat!("porf ", env!("CARGO_PKG_VERSION"), "\n").as_bytes()),
-        Ok(Command::Compile(job)) => compile(job),
+        Ok(Command::Compile(job)) => compile(*job),
         Err(error) => {
             eprintln!("error: {error}\nRun `porf --help` for the usage.");
             return ExitCode::from(2);
@@ -27,70 +31,45 @@ fn main() -> ExitCode {
     result.inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-fn compile(job: Job) -> Result<()> {
+fn compile(Job { input, product, options, settings }: Job) -> Result<()> {
+    if let (Product::C(output), true) = (&product, input.extension().is_some_and(|found| found == "wasm")) {
+        return translate::module(&input, output.as_deref(), &settings);
+    }
     let mut files = Files::new();
-    let program = Program::compile(&[files.entry(&job.input)?], &mut files, &job.options)?;
+    let entry = files.entry(&input)?;
+    let program = with_progress("Compiling the JS", || Program::compile(&[entry], &mut files, &options))?;
     program.compiled.warnings.iter().for_each(|warning| eprintln!("{warning}\n"));
-    let executable = Executable { program: &program, collect_always: job.collect_always };
+    let (machine, sources) = (Machine { program: &program, settings: &settings }, Vec::from_iter(files.paths()));
 
-    match job.product {
-        Product::Run => run(&machine::link(&executable)?),
+    match product {
+        Product::Run(arguments) => run(&machine.executable()?, &arguments),
         Product::Executable(mut output) => {
-            if cfg!(windows) && output.extension().is_none() {
-                output.set_extension(env::consts::EXE_EXTENSION);
+            if machine.is_for_windows() && output.extension().is_none() {
+                output.set_extension("exe");
             }
-            let linked = machine::link(&executable)?;
-            replace(&output, &files, |new| fs::copy(linked, new).map(drop))
+            let linked = machine.executable()?;
+            replace(&output, &sources, |new| fs::copy(linked, new).map(drop))
         }
-        Product::Stage(stage, output) => {
-            let bytes = match stage {
-                Stage::Ir => program.compiled.ir.into_bytes(),
-                Stage::Wasm => program.compiled.wasm,
-                Stage::C => {
-                    let units = executable.units()?.into_iter();
-                    units.map(|unit| format!("/* {}.c */\n{}\n", unit.name, unit.source)).collect::<String>().into()
-                }
-            };
-            match output {
-                Some(output) => replace(&output, &files, |new| fs::write(new, bytes)),
-                None => print(&bytes),
-            }
+        Product::C(output) => deliver(machine.standalone_c()?.as_bytes(), output.as_deref(), &sources),
+        Product::Wasm(output) => deliver(&machine.standalone_wasm()?, Some(&output), &sources),
+        Product::Stage(Stage::Ir, output) => deliver(program.compiled.ir.as_bytes(), output.as_deref(), &sources),
+        Product::Stage(Stage::Wasm, output) => deliver(&program.compiled.wasm, output.as_deref(), &sources),
+        Product::Stage(Stage::C, output) => {
+            let units = machine.native().units()?.into_iter();
+            let text: String = units.map(|unit| format!("/* {}.c */\n{}\n", unit.name, unit.source)).collect();
+            deliver(text.as_bytes(), output.as_deref(), &sources)
         }
     }
 }
 
 /// Does not return if the program starts.
-fn run(program: &Path) -> Result<()> {
+fn run(program: &Path, arguments: &[OsString]) -> Result<()> {
     let mut command = process::Command::new(program);
+    command.args(arguments);
     #[cfg(unix)]
     let cause = std::os::unix::process::CommandExt::exec(&mut command);
     #[cfg(not(unix))]
     let Err(cause) =
         command.status().map(|status| -> std::convert::Infallible { process::exit(status.code().unwrap_or(1)) });
     Err(format!("error: cannot run `{}`: {cause}", program.display()).into())
-}
-
-/// Makes `output` in one step, so that a failure leaves the old file as it was.
-fn replace(output: &Path, sources: &Files, write: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
-    let failed = |cause: &dyn std::fmt::Display| format!("error: cannot write `{}`: {cause}", output.display());
-    let real = output.canonicalize().unwrap_or_else(|_| output.into());
-    if sources.paths().any(|source| source == real) {
-        return Err(failed(&"it is one of the program's source files").into());
-    }
-    // A device such as `/dev/null` must stay one.
-    if output.metadata().is_ok_and(|found| !found.is_file()) {
-        return Ok(write(output).map_err(|cause| failed(&cause))?);
-    }
-    let scratch = Scratch::inside(real.parent().unwrap_or(&real))?;
-    let new = scratch.path().join("output");
-    Ok(write(&new).and_then(|()| fs::rename(new, real)).map_err(|cause| failed(&cause))?)
-}
-
-fn print(bytes: &[u8]) -> Result<()> {
-    match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
-        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => {
-            Err(format!("error: cannot write to the standard output: {cause}").into())
-        }
-        _ => Ok(()),
-    }
 }

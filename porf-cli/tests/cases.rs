@@ -14,6 +14,26 @@ const OPTIMISED: (&str, &[&str]) = ("optimised", &["--verify"]);
 const GENERIC: (&str, &[&str]) = ("generic", &["--verify", "--no-optimise"]);
 const COLLECTING: (&str, &[&str]) = ("collecting", &["--collect-always"]);
 
+/// The standalone routes need Rust's wasm32 target, so their tests are ignored unless they are asked for. They are slow
+/// too, so only these cases have them, unless `PORF_STANDALONE=all`.
+const C_SAMPLE: &[&str] = &["c-names-as-identifiers", "inline-wasm", "uncaught-stack-overflow"];
+const WASM_SAMPLE: &[&str] = &[
+    "date-fields-and-parsing",
+    "handover-from-inlined-calls",
+    "host-globals",
+    "inline-wasm",
+    "runtime-recursion",
+    "short-lived-allocation-churn",
+    "uncaught-error",
+];
+
+#[derive(Clone, Copy)]
+enum Route {
+    Native,
+    Wasm,
+    C,
+}
+
 fn main() {
     let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests");
     let large = fs::read_to_string(tests.join("cases/too-large-to-collect.txt")).unwrap();
@@ -24,7 +44,16 @@ fn main() {
             let is_large = large.lines().any(|line| line == name);
             for &(mode, flags) in modes.iter().filter(|&&mode| !(is_large && mode == COLLECTING)) {
                 let path = path.clone();
-                trials.push(Trial::test(format!("{folder}::{name}::{mode}"), move || check(&path, flags)));
+                trials
+                    .push(Trial::test(format!("{folder}::{name}::{mode}"), move || check(&path, Route::Native, flags)));
+            }
+            let flags = if is_large || folder == "errors" || name.contains("recursion") { &[] } else { COLLECTING.1 };
+            for (mode, route, sample) in [("wasm", Route::Wasm, WASM_SAMPLE), ("c", Route::C, C_SAMPLE)] {
+                if sample.contains(&name) || env::var_os("PORF_STANDALONE").is_some_and(|which| which == "all") {
+                    let path = path.clone();
+                    let trial = Trial::test(format!("{folder}::{name}::{mode}"), move || check(&path, route, flags));
+                    trials.push(trial.with_ignored_flag(true));
+                }
             }
         }
     }
@@ -40,10 +69,37 @@ fn programs(folder: &Path) -> Vec<PathBuf> {
     programs
 }
 
-fn check(path: &Path, flags: &[&str]) -> Result<(), Failed> {
-    let mut porf = Command::new(env!("CARGO_BIN_EXE_porf"));
-    porf.env("PORF_CACHE_DIR", env!("CARGO_TARGET_TMPDIR")).current_dir(path.parent().unwrap());
-    let output = output_in_time(porf.arg("run").args(flags).arg(path.file_name().unwrap()))?;
+/// Gives the output of the first step that fails, or else of the program.
+fn build_and_run(path: &Path, route: Route, flags: &[&str]) -> Result<Output, Failed> {
+    let (name, folder) = (path.file_name().unwrap(), path.parent().unwrap());
+    let built = Path::new(env!("CARGO_TARGET_TMPDIR")).join("standalone").join(folder.file_name().unwrap());
+    fs::create_dir_all(&built)?;
+    let [wasm, c, program] = ["wasm", "c", "exe"].map(|extension| built.join(name).with_extension(extension));
+    let mut steps = [env!("CARGO_BIN_EXE_porf"), "node", "cc"].map(Command::new);
+    let [porf, node, cc] = &mut steps;
+    porf.env("PORF_CACHE_DIR", env!("CARGO_TARGET_TMPDIR")).args(flags);
+    let runner = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/run-wasi.mjs");
+    let mut program_step = Command::new(&program);
+    let steps = match route {
+        Route::Native => vec![porf.arg("run").arg(name)],
+        Route::Wasm => vec![porf.arg("wasm").arg(name).arg(&wasm), node.arg("--no-warnings").arg(runner).arg(&wasm)],
+        Route::C => {
+            let compile = cc.args(["-Wall", "-Wextra", "-Werror"]).arg(&c).arg("-o").arg(&program);
+            vec![porf.arg("c").arg(name).arg(&c), compile, &mut program_step]
+        }
+    };
+    let mut all = Output { status: Default::default(), stdout: Vec::new(), stderr: Vec::new() };
+    for step in steps {
+        if all.status.success() {
+            let output = output_in_time(step.current_dir(folder))?;
+            all = Output { stderr: [all.stderr, output.stderr].concat(), ..output };
+        }
+    }
+    Ok(all)
+}
+
+fn check(path: &Path, route: Route, flags: &[&str]) -> Result<(), Failed> {
+    let output = build_and_run(path, route, flags)?;
 
     let [out, err] = ["out", "err"].map(|extension| path.with_extension(extension));
     if env::var_os("BLESS").is_some() && err.exists() {

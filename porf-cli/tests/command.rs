@@ -143,7 +143,7 @@ fn unreadable_input_is_named() {
 #[test]
 fn wrong_usage_has_status_2() {
     let project = Project::new("usage");
-    fails(&mut project.porf(&[]), 2, "expected `run` or `native`");
+    fails(&mut project.porf(&[]), 2, "expected `run`, `native`");
     fails(&mut project.porf(&["hello.js"]), 2, "there is no command `hello.js`");
     fails(&mut project.porf(&["native", "hello.js"]), 2, "expected OUT");
     fails(&mut project.porf(&["run", "hello.js", "--fast"]), 2, "--fast");
@@ -194,4 +194,51 @@ fn inline_wasm_is_for_the_users_own_files() {
     fails(&mut project.porf(&["run", "imports.js"]), 1, refusal);
     fails(&mut project.porf(&["run", "imports.js", "--allow-inline-wasm", "bits"]), 1, refusal);
     assert_eq!(succeeds(&mut project.porf(&["run", "imports.js", "--allow-inline-wasm", "@fast/bits"])), "3\n");
+}
+
+#[test]
+#[cfg(not(target_env = "msvc"))]
+fn every_level_gives_the_same_result() {
+    let project = Project::new("levels");
+    project.write("sum.js", "let s = 0; for (let i = 1; i < 1000; i++) s = s * 0.1 + 1 / i; console.log(s);");
+    for flags in [&["--cO=Ofast"][..], &["-cO=O2", "--2cMemcpy"], &["--cO", "O0", "--compiler=cc"]] {
+        assert_eq!(succeeds(project.porf(&["run", "sum.js"]).args(flags)), "0.0011123471900814845\n", "{flags:?}");
+    }
+    fails(&mut project.porf(&["run", "sum.js", "--cO=O4"]), 2, "expected `Ofast`");
+    fails(&mut project.porf(&["run", "sum.js", "--compiler=none"]), 1, "cannot run the C compiler `none`");
+}
+
+#[test]
+fn a_missing_tool_is_named_with_its_remedy() {
+    let project = Project::new("tools");
+    let mut wasm = project.porf(&["wasm", "hello.js", "hello.wasm"]);
+    fails(wasm.env("PORF_WASM_RUSTC", "no-such-rustc"), 1, "rustup target add wasm32-unknown-unknown");
+    let mut cross = project.porf(&["native", "hello.js", "hello", "--target=aarch64-linux"]);
+    fails(cross.env("PATH", ""), 1, "cannot run the C compiler `zig`");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_wasm_module_becomes_c_whose_traps_are_exact() {
+    let project = Project::new("translate");
+    let module = r#"(module (@custom "2c.hints" "trusted") (memory 1)
+        (func (export "peek") (param i32) (result i32) (i32.load (local.get 0))))"#;
+    project.write("my-peek.wasm", wat::parse_str(module).unwrap());
+    project.write("main.c", include_str!("peek.c"));
+    let run = |sources: &[&str]| {
+        succeeds(Command::new("cc").args(sources).args(["-pthread", "-o", "peek"]).current_dir(&project.0));
+        succeeds(&mut Command::new(project.0.join("peek")));
+    };
+    succeeds(&mut project.porf(&["c", "my-peek.wasm", "out.c"]));
+    run(&["main.c", "out.c"]);
+    if cfg!(target_arch = "x86_64") {
+        succeeds(&mut project.porf(&["c", "my-peek.wasm", "out.c", "--guard-pages"]));
+        run(&["main.c", "out.c", "guard_pages.c"]);
+    }
+
+    project.write("mine.h", "precious");
+    fails(&mut project.porf(&["c", "my-peek.wasm", "mine.c"]), 1, "porf would write `mine.h` too");
+    assert_eq!(project.read("mine.h"), b"precious");
+    project.write("broken.wasm", "(module)");
+    fails(&mut project.porf(&["c", "broken.wasm"]), 1, "cannot translate `broken.wasm`");
 }

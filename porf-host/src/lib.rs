@@ -5,14 +5,18 @@
 
 #![no_std]
 
+#[cfg(target_arch = "wasm32")]
+extern crate alloc;
+
 #[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(target_arch = "wasm32", path = "wasi.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
 mod pool;
 #[cfg(feature = "standalone")]
 mod standalone;
 
-use porf_runtime::{Host, Stack, Stream};
+use porf_runtime::{Host, Stream};
 
 /// This package and those of porf's that it needs, with their folders, from which `porf-cli` builds them.
 pub const SOURCES: [(&str, &str); 3] = [
@@ -20,9 +24,6 @@ pub const SOURCES: [(&str, &str); 3] = [
     ("porf-runtime", porf_runtime::SOURCE_FOLDER),
     ("porf-abi", porf_abi::SOURCE_FOLDER),
 ];
-
-/// The stack that the runtime may use between two checks of the depth, even when it is not optimised.
-const STACK_MARGIN: usize = 128 << 10;
 
 /// The runtime's table of host calls.
 pub const fn host(write: fn(Stream, &[u8])) -> Host {
@@ -41,8 +42,11 @@ pub const fn host(write: fn(Stream, &[u8])) -> Host {
 }
 
 /// The part of this thread's stack that JS may use.
-pub fn stack() -> Option<Stack> {
-    os::stack().map(|range| Stack { limit: range.start + STACK_MARGIN, base: range.end })
+#[cfg(not(target_arch = "wasm32"))]
+pub fn stack() -> Option<porf_runtime::Stack> {
+    /// What the runtime may use between two checks of the depth, even when it is not optimised.
+    const STACK_MARGIN: usize = 128 << 10;
+    os::stack().map(|range| porf_runtime::Stack { limit: range.start + STACK_MARGIN, base: range.end })
 }
 
 /// An address in the caller's frame.

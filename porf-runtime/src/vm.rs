@@ -96,6 +96,20 @@ pub(crate) struct State {
 
 const _: () = assert!(STATE as usize + size_of::<State>() <= memory::BUILTIN_SHAPES as usize);
 
+#[cfg(target_arch = "wasm32")]
+#[link(wasm_import_module = "2c")]
+unsafe extern "C" {
+    /// The same measure of depth as compiled code has. The step that links the two supplies it.
+    safe fn stack_address() -> u64;
+}
+
+#[cfg(not(target_arch = "wasm32"))]
+#[inline(always)]
+fn stack_address() -> u64 {
+    let marker = 0u8;
+    (&raw const marker).addr() as u64
+}
+
 impl Vm {
     /// Says which stack the instance runs on, before anything else is done with it.
     ///
@@ -134,6 +148,8 @@ impl Vm {
 
     #[inline(always)]
     pub(crate) fn slice<'a, T>(self, address: u32, count: u32) -> &'a mut [T] {
+        // On wasm32 address 0 is the null pointer, which not even an empty slice may have.
+        let address = if cfg!(target_arch = "wasm32") { address.max(align_of::<T>() as u32) } else { address };
         // SAFETY: callers pass a range within one live cell or within static memory.
         unsafe { core::slice::from_raw_parts_mut(self.pointer(address), count as usize) }
     }
@@ -161,8 +177,7 @@ impl Vm {
     /// calls this, and so does a loop whose length the program chooses and which calls nothing.
     #[inline]
     pub fn check_stack(self) -> Result<()> {
-        let marker = 0u8;
-        if ((&raw const marker).addr() as u64) < self.load(memory::STACK_LIMIT) || self.is_halted() {
+        if stack_address() < self.load(memory::STACK_LIMIT) || self.is_halted() {
             return Err(self.stack_overflow());
         }
         Ok(())

@@ -37,7 +37,7 @@ impl Local {
     pub fn c_name(&self, index: usize) -> String {
         match &self.name {
             Some(name) => name.clone(),
-            None => format!("v{index}"),
+            None => crate::names::unnamed(index),
         }
     }
 }

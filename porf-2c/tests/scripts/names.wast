@@ -30,3 +30,16 @@
 (assert_return (invoke "a b" (f64.const -1.5)) (f64.const -2))
 (assert_return (invoke "a0x20b" (i32.const 3) (i32.const 1)) (i32.const 2))
 (assert_return (invoke "" (i32.const 1) (i32.const 3)) (i32.const -2))
+
+;; Local 128 is not called after the vector type.
+(module
+  (func (export "many") (result i32) (local i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32)
+    (local i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32)
+    (local i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32)
+    (local i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32)
+    (local i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32 i32)
+    (local v128)
+    (local.set 128 (i32.const 3))
+    (local.set 129 (i32x4.splat (local.get 128)))
+    (i32.add (local.get 128) (i32x4.extract_lane 1 (i32x4.mul (local.get 129) (local.get 129))))))
+(assert_return (invoke "many") (i32.const 12))

@@ -29,7 +29,13 @@ macro_rules! functions {
             &[$(Link::new(porf_abi::functions::RuntimeFn::$variant as usize, crate::entry::$name as *const ()),)*];
 
         $(
-            #[cfg(feature = "c-exports")]
+            #[cfg(all(feature = "c-exports", target_arch = "wasm32"))]
+            #[unsafe(export_name = concat!("porf_rt_", stringify!($name)))]
+            extern "C" fn $name($($parameter: rust_type!($type)),*) -> rust_type!($result) {
+                crate::entry::$name(crate::Vm(core::ptr::null_mut()), $($parameter),*)
+            }
+
+            #[cfg(all(feature = "c-exports", not(target_arch = "wasm32")))]
             #[unsafe(export_name = concat!("porf_rt_", stringify!($name)))]
             extern "C" fn $name(vm: crate::Vm, $($parameter: rust_type!($type)),*) -> rust_type!($result) {
                 crate::entry::$name(vm, $($parameter),*)

@@ -28,6 +28,15 @@ pub fn find_cells(vm: Vm) -> Vec<u32> {
             out("x27") _, out("x28") _, clobber_abi("C"),
         );
     }
+    #[cfg(target_arch = "wasm32")]
+    {
+        #[link(wasm_import_module = "porf")]
+        unsafe extern "C" {
+            /// Wasm hides its locals. The link step has every function that can get here copy them to the stack.
+            safe fn collects();
+        }
+        collects();
+    }
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_arch = "wasm32")))]
     compile_error!("porf's collector can read the registers of x86-64, AArch64 and wasm32 only");
     let cells = scan(vm);

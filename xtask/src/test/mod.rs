@@ -51,14 +51,17 @@ fn format() -> Result<()> {
 }
 
 fn tests() -> Result<()> {
-    let mut test = cargo("test --workspace --locked --no-fail-fast -- --quiet");
-    // V8 is the judge of what a random Wasm module should do.
+    with_node(&mut cargo("test --workspace --locked --no-fail-fast -- --quiet"))?.run()
+}
+
+/// V8 is the judge of what a random Wasm module should do, and runs the standalone ones.
+fn with_node(test: &mut std::process::Command) -> Result<&mut std::process::Command> {
     if command("node", "--version").read().is_err() {
         let programs = conda("node", &["nodejs"]).context("some tests need Node: install it, or micromamba")?;
         let path = env::var_os("PATH").unwrap_or_default();
         test.env("PATH", env::join_paths(env::split_paths(&path).chain([programs]))?);
     }
-    test.run()
+    Ok(test)
 }
 
 /// Each example must print its `output.txt`.
