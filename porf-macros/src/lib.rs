@@ -32,10 +32,7 @@ fn expand(input: &Input) -> porf_build::Result<TokenStream> {
     }?;
     program.compiled.warnings.iter().for_each(|warning| eprintln!("{}\n", report::relocate(warning, input)));
 
-    let prefix = format!(
-        "js_{}",
-        &fingerprint((env::var_os("CARGO_CRATE_NAME"), &program.compiled.wasm, &input.source.text))[..20]
-    );
+    let prefix = format!("js_{}", &fingerprint((env::var_os("CARGO_CRATE_NAME"), &program.compiled.wasm))[..20]);
     let library = will_link().then(|| Workshop::new(input.workshop.value()).library(&program, &prefix)).transpose()?;
     if let Some((_, false)) = library {
         static ONCE: sync::Once = sync::Once::new();

@@ -131,22 +131,22 @@ impl Instance {
             reservation: options.reservation.unwrap_or(defaults.reservation),
             collect_always: options.collect_always,
         };
-        let instance = loop {
-            let runtime = porf_runtime::Instance::new(&module.program, &HOST, limits).ok_or_else(Error::no_memory)?;
-            let instance = Self(Core::new(runtime, module), PhantomData);
-            if registry::add(&instance.0) {
-                break instance;
-            }
-        };
         if options.time_limit.is_some() && module.watch.is_empty() {
             return Err(Error::new(
                 ErrorKind::Unavailable,
                 "a time limit needs a module that is built as interruptible",
             ));
         }
-        module.watch.iter().for_each(|watch| watch(&instance.0, options.time_limit));
-        options.console.into_iter().for_each(|(console, install)| install(&instance.0, console));
-        Ok(instance)
+        loop {
+            let runtime = porf_runtime::Instance::new(&module.program, &HOST, limits).ok_or_else(Error::no_memory)?;
+            let instance = Self(Core::new(runtime, module), PhantomData);
+            // Until it is registered, no other thread can find it.
+            module.watch.iter().for_each(|watch| watch(&instance.0, options.time_limit));
+            options.console.iter().for_each(|(console, install)| install(&instance.0, console.clone()));
+            if registry::add(&instance.0) {
+                return Ok(instance);
+            }
+        }
     }
 
     fn run_entries(&self) -> Result<()> {

@@ -1,8 +1,35 @@
 //! JavaScript, compiled ahead of time into your Rust program.
 //!
 //! Write it in place with [`porf_js!`], or compile files with `porf-build` and take them in with [`include_js!`].
-//! Either way each JS function becomes native code under a safe Rust function with a snake_case name, which takes any
-//! [`Argument`]s and gives a [`ReturnValue`] or an [`Error`].
+//! Either way each JS function becomes native code under a safe Rust function with a snake_case name.
+//!
+//! # Declared types
+//!
+//! TypeScript annotations and JSDoc become Rust types: interfaces are structs, unions of strings are enums, classes are
+//! handles, typed arrays are slices, functions are closures, and promises are [futures](Promise).
+//!
+//! ```
+//! porf::porf_js! {
+//!     interface Item { name: string; unitPrice: number }
+//!
+//!     class Basket {
+//!         #items: Item[] = [];
+//!         add(item: Item): void { this.#items.push(item); }
+//!         total(tax: (item: Item) => number): number {
+//!             return this.#items.reduce((sum, item) => sum + item.unitPrice + tax(item), 0);
+//!         }
+//!     }
+//! }
+//!
+//! let basket = Basket::new()?;
+//! basket.add(&Item { name: "tea".into(), unit_price: 4.0 })?;
+//! assert_eq!(basket.total(|item| Ok(item.unit_price / 4.0))?, 5.0);
+//! # Ok::<(), porf::Error>(())
+//! ```
+//!
+//! # Other functions
+//!
+//! Where no types are declared, a function takes any [`Argument`]s and gives a [`ReturnValue`] or an [`Error`].
 //!
 //! ```
 //! porf::porf_js! {
@@ -39,6 +66,30 @@
 //! desk.next()?;
 //! assert_eq!(desk.next()?.value, 2.0);
 //! assert_eq!(tickets::next()?.value, 1.0);
+//! # Ok::<(), porf::Error>(())
+//! ```
+//!
+//! # Imports
+//!
+//! Each `declare function` is a method of the module's `Host` trait. Every instance then needs a host.
+//!
+//! ```
+//! porf::porf_js! {
+//!     mod dice {
+//!         declare function roll(sides: u8): u8;
+//!         function rollTwo(): u8 { return roll(6) + roll(6); }
+//!     }
+//! }
+//!
+//! struct Loaded;
+//!
+//! impl dice::Host for Loaded {
+//!     fn roll(&self, _: dice::Context<'_>, sides: u8) -> porf::Result<u8> {
+//!         Ok(sides)
+//!     }
+//! }
+//!
+//! assert_eq!(dice::Instance::new(Loaded)?.roll_two()?, 12);
 //! # Ok::<(), porf::Error>(())
 //! ```
 

@@ -104,9 +104,15 @@ impl ReturnValue {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn require<T>(self, kind: Kind) -> Result<Self> {
-        if self.kind() == kind { Ok(self) } else { Err(wrong_kind(self.kind(), type_name::<T>())) }
+        let is_right = if kind == Kind::Number { self.r#type == tags::NUMBER } else { self.kind() == kind };
+        if is_right { Ok(self) } else { Err(self.is_no(type_name::<T>())) }
+    }
+
+    #[cold]
+    fn is_no(self, target: &str) -> Error {
+        wrong_kind(self.kind(), target)
     }
 
     /// `String(value)`.

@@ -81,9 +81,11 @@ impl Tasks {
         Ok(promise)
     }
 
-    /// Polls the futures that have been woken, or else runs a timer that is due.
+    /// Runs a timer if one is due, and polls the futures that have been woken.
     pub fn advance(&self, core: &Core) -> Result<()> {
-        let (ready, mut result) = (std::mem::take(&mut *lock(&self.wakeups.ready)), Ok(()));
+        let is_due = !core.vm.has_jobs() && core.vm.next_timer().is_some_and(|wait| wait <= 0.0);
+        let mut result = if is_due { core.catch(core.vm.run_event()).map(drop) } else { Ok(()) };
+        let ready = std::mem::take(&mut *lock(&self.wakeups.ready));
         for id in ready {
             // It is out of the map while it runs, since it may await this instance in turn.
             let Some(mut task) = self.running.borrow_mut().remove(&id) else { continue };
@@ -94,9 +96,6 @@ impl Tasks {
                     result = result.and(core.catch(core.vm.settle_promise(task.promise.raw, outcome)));
                 }
             }
-        }
-        if !core.vm.has_jobs() && core.vm.next_timer().is_some_and(|wait| wait <= 0.0) {
-            result = result.and(core.catch(core.vm.run_event()).map(drop));
         }
         result
     }

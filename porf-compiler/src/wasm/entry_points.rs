@@ -2,16 +2,16 @@
 
 use porf_abi::call::{NATIVE_CODE, REGISTER_ARGUMENTS};
 use porf_abi::layout::function;
-use porf_abi::memory;
+use porf_abi::{memory, tags};
 use wasm_encoder::Instruction::*;
 use wasm_encoder::ValType::{F64, I32, I64};
 
 use super::Unit;
-use super::code::{Callee, Code, Label};
+use super::code::{Callee, Code, Label, Local};
 use super::data::Data;
 use super::helpers::Helper;
-use super::values::{EXCEPTION, HOLE, UNDEFINED, value_type};
-use crate::ir::{Export, FunctionId, Op, Range, Rep, Typed, Variant, VariantId};
+use super::values::{EXCEPTION, HOLE, UNDEFINED, UNSAFE_MAGNITUDE, value_type};
+use crate::ir::{Export, FunctionId, Input, Op, Range, Rep, Typed, Variant, VariantId};
 
 impl Code {
     fn pass_on_call(&mut self) -> &mut Self {
@@ -48,6 +48,7 @@ pub fn export(unit: &Unit, data: &mut Data, export: &Export) -> Code {
     let mut c = Code::new(&[F64, I32].repeat(count), &[F64, I32]);
     let result = c.local(I64);
     let done = c.block();
+    call_on_numbers(&mut c, unit, data, export, result, done);
     let mut arguments = Vec::new();
     for (index, name) in parameters.iter().map(|parameter| &parameter.name).enumerate() {
         let (number, tag) = (Code::parameter(2 * index), Code::parameter(2 * index + 1));
@@ -87,6 +88,59 @@ pub fn export(unit: &Unit, data: &mut Data, export: &Export) -> Code {
     };
     c.set(result).end().get(result).inline(Helper::ToHost);
     c
+}
+
+/// If all of an export's variants take just numbers, tries them on the host's, which then need no boxing. A result
+/// that is no number goes to `done` in `result`.
+fn call_on_numbers(c: &mut Code, unit: &Unit, data: &mut Data, export: &Export, result: Local, done: Label) {
+    let count = export.function.signature.parameters.len();
+    let position = |input: &Input| match input.source {
+        Op::Parameter(index) if (index as usize) < count && matches!(input.rep, Rep::Int | Rep::Float) => {
+            Some(index as usize)
+        }
+        _ => None,
+    };
+    let Some(ids) = unit.bindings.function(export.variable).and_then(|function| unit.dispatched.get(&function)) else {
+        return;
+    };
+    let variants = ids.iter().map(|&id| (id, &unit.variants[id.index()]));
+    if !variants.clone().all(|(_, it)| !it.constructs && it.inputs.iter().all(|input| position(input).is_some())) {
+        return;
+    }
+    let other = c.block();
+    c.address(data.variable(export.variable)).load64(0).is(HOLE).br_rarely(other);
+    for index in 0..count {
+        c.get(Code::parameter(2 * index + 1)).i32(tags::NUMBER as u32).op(I32Ne).br_rarely(other);
+    }
+    for (id, variant) in variants {
+        let (next, mut given) = (c.block(), Vec::new());
+        for (input, index) in variant.inputs.iter().filter_map(|input| Some((input, position(input)?))) {
+            let number = Code::parameter(2 * index);
+            if input.rep == Rep::Int {
+                c.reaches(number, UNSAFE_MAGNITUDE).br_rarely(next);
+                let int = c.get(number).op(I64TruncF64S).keep(I64);
+                c.converts_to(int, number).op(I32Eqz).br_if(next).get(int).check_range(Range::SAFE, input.range, next);
+                given.push(int);
+            } else {
+                // The host's NaN may have any bits.
+                c.get(number).get(number).op(F64Ne).br_rarely(other);
+                given.push(number);
+            }
+        }
+        let returned =
+            given.into_iter().fold(&mut *c, Code::get).call(Callee::Variant(id)).keep(value_type(variant.result));
+        if variant.result != Rep::Boxed {
+            c.get(returned).is_no_result(variant.result).when_rarely();
+            c.i32(0).load64(memory::UNEXPECTED_RESULT).set(result).br(done).end();
+        }
+        match variant.result {
+            Rep::Int => c.get(returned).op(F64ConvertI64S).i32(tags::NUMBER as u32).ret(),
+            Rep::Float => c.get(returned).i32(tags::NUMBER as u32).ret(),
+            rep => c.get(returned).box_value(rep, Range::SAFE, true).set(result).br(done),
+        };
+        c.end();
+    }
+    c.end();
 }
 
 /// Calls the first variant that the arguments suit, or else the generic function.

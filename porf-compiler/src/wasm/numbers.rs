@@ -23,7 +23,7 @@ impl Code {
     }
 
     /// Whether an integer, as a float, is bit for bit this float.
-    fn converts_to(&mut self, int: Local, float: Local) -> &mut Self {
+    pub fn converts_to(&mut self, int: Local, float: Local) -> &mut Self {
         self.get(int).op(F64ConvertI64S).op(I64ReinterpretF64).get(float).op(I64ReinterpretF64).op(I64Eq)
     }
 

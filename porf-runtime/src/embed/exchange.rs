@@ -178,6 +178,19 @@ impl Vm {
         }
     }
 
+    /// The value of the pair that an export has just returned.
+    #[inline]
+    pub fn returned(self, value: f64, tag: i32) -> Value {
+        let exchange = &self.state().exchange;
+        match tag {
+            tags::NUMBER => value.into(),
+            tags::UNDEFINED => Value::UNDEFINED,
+            tags::BOOLEAN => (value != 0.0).into(),
+            _ if value == 0.0 => Value::NULL,
+            _ => exchange.tickets[exchange.issued as usize % TICKETS],
+        }
+    }
+
     #[inline]
     pub fn argument_mark(self) -> usize {
         self.state().exchange.arguments.len()
@@ -192,6 +205,7 @@ impl Vm {
     }
 
     /// Ends the arguments, and the borrows, that have begun since [`Vm::argument_mark`].
+    #[inline]
     pub fn release_arguments(self, mark: usize) {
         while self.argument_mark() > mark {
             if let Some(buffer) = self.state().exchange.arguments.pop().filter(|value| value.is_internal()) {

@@ -1,5 +1,8 @@
 //! The objects that the host makes from its structs. It uses the same names and shapes over and over.
 
+use porf_abi::layout::{object, shape};
+use porf_abi::memory::program;
+
 use crate::builtins::json::make_object;
 use crate::object::Shape;
 use crate::{Gc, Key, Object, Payload, Result, Root, Tracer, Value, Vm};
@@ -10,6 +13,8 @@ struct Known {
     /// By the address of the text.
     names: [Option<(&'static str, Key)>; NAMES],
     shapes: [Option<Shape>; 32],
+    /// By half their capacity, the roots of the program's literals. Compiled code expects a struct to grow from one.
+    roots: [Option<Shape>; object::MAX_CAPACITY as usize / 2 + 1],
 }
 
 impl Payload for Known {
@@ -27,7 +32,18 @@ impl Vm {
 
     #[cold]
     fn start_records(self) -> Result<Gc<Known>> {
-        let known = Gc::new(self, Known { names: [None; _], shapes: [None; _] })?;
+        let mut known = Known { names: [None; _], shapes: [None; _], roots: [None; _] };
+        for address in (self.load::<u32>(program::SHAPES)..self.load(program::SHAPES_END)).step_by(shape::SIZE as usize)
+        {
+            let data = Shape::at(address).data(self);
+            if data.parent.is_none()
+                && data.origin == shape::LITERAL
+                && let Some(root) = known.roots.get_mut(data.capacity as usize / 2)
+            {
+                *root = Some(Shape::at(address));
+            }
+        }
+        let known = Gc::new(self, known)?;
         self.set_root(Root::HostRecords, known);
         Ok(known)
     }
@@ -46,6 +62,7 @@ impl Vm {
     pub fn new_record(self, members: &[[Value; 2]]) -> Result<Object> {
         let known = self.known_records()?;
         let mut shapes = known.get(self).shapes;
-        make_object(self, members, &mut shapes).inspect(|_| known.get_mut(self).shapes = shapes)
+        let root = known.get(self).roots.get(members.len().div_ceil(2)).copied().flatten();
+        make_object(self, members, &mut shapes, root).inspect(|_| known.get_mut(self).shapes = shapes)
     }
 }

@@ -156,9 +156,21 @@ impl Vm {
         if text.is_ascii() {
             return self.latin1(text.as_bytes());
         }
-        let mut builder = StringBuilder::new(self);
-        builder.push_str(text)?;
-        builder.finish()
+        self.string_beyond_ascii(text)
+    }
+
+    #[inline(never)]
+    fn string_beyond_ascii(self, text: &str) -> Result<JsString> {
+        // Each first byte of a character makes a code unit, and that of a long one makes two.
+        let length = text.bytes().map(|byte| usize::from(byte & 0xc0 != 0x80) + usize::from(byte >= 0xf0)).sum();
+        if text.bytes().fold(0, u8::max) >= 0xc4 {
+            let (string, units) = self.new_wide(length)?;
+            units.iter_mut().zip(text.encode_utf16()).for_each(|(unit, next)| *unit = next);
+            return Ok(string);
+        }
+        let (string, units) = self.new_narrow(length)?;
+        units.iter_mut().zip(text.chars()).for_each(|(unit, next)| *unit = next as u8);
+        Ok(if let [only] = *units { JsString::character(only) } else { string })
     }
 
     #[inline(never)]

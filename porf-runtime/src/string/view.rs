@@ -108,14 +108,18 @@ impl<'a> View<'a> {
     }
 
     fn decode(self) -> (String, bool) {
-        if let Self::Narrow(units) = self
-            && units.is_ascii()
-        {
-            // SAFETY: ASCII is UTF-8.
-            return (unsafe { String::from_utf8_unchecked(units.to_vec()) }, true);
-        }
-        let (mut text, mut exact) = (String::with_capacity(self.len()), true);
-        for character in char::decode_utf16(self.units()) {
+        let units = match self {
+            Self::Narrow(units) if units.is_ascii() => {
+                // SAFETY: ASCII is UTF-8.
+                return (unsafe { String::from_utf8_unchecked(units.to_vec()) }, true);
+            }
+            Self::Narrow(units) => return (units.iter().map(|&unit| char::from(unit)).collect(), true),
+            Self::Wide(units) => units,
+        };
+        // The halves of a pair count three bytes each, which is a little too much.
+        let size = units.iter().map(|&unit| 1 + usize::from(unit >= 0x80) + usize::from(unit >= 0x800)).sum();
+        let (mut text, mut exact) = (String::with_capacity(size), true);
+        for character in char::decode_utf16(units.iter().copied()) {
             exact &= character.is_ok();
             text.push(character.unwrap_or(char::REPLACEMENT_CHARACTER));
         }

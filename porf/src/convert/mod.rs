@@ -29,10 +29,10 @@ pub trait Decode {
     /// An error has the path from `source` on.
     fn decode(source: Source<'_>) -> Result<Self::Output>;
 
-    /// Converts what a C function has returned.
+    /// Converts what a C function has just returned.
     #[inline]
     fn from_result(core: &Core, result: ReturnValue) -> Result<Self::Output> {
-        Self::decode(core.source(core.redeem(result)?)).map_err(|error| error.inside("result"))
+        Self::decode(core.source(core.vm.returned(result.value, result.r#type))).map_err(|error| error.inside("result"))
     }
 }
 

@@ -110,7 +110,7 @@ impl Decode for String {
 
     #[inline]
     fn decode(source: Source<'_>) -> Result<Self> {
-        source.text().map(Self::from)
+        source.text().map(|text| text.into_owned())
     }
 }
 

@@ -88,7 +88,7 @@ impl<'a> Source<'a> {
     }
 
     /// The text of a string. What is borrowed lasts as long as the string does.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn text(self) -> Result<Cow<'a, str>> {
         let (core, string) = match self {
             Self::Text(text) => return Ok(text.into()),

@@ -250,14 +250,19 @@ impl<'a, U: Unit> Parser<'a, U> {
             parser.expect(b':')?;
             parser.value()
         })?;
-        let object = make_object(self.vm, self.pending[first..].as_chunks().0, &mut self.shapes)?;
+        let object = make_object(self.vm, self.pending[first..].as_chunks().0, &mut self.shapes, None)?;
         self.pending.truncate(first);
         Ok(object.into())
     }
 }
 
-/// Each member is a packed key and its value.
-pub(crate) fn make_object(vm: Vm, members: &[[Value; 2]], shapes: &mut [Option<Shape>; 32]) -> Result<Object> {
+/// Each member is a packed key and its value. `root` is the shape to start from, if it is not the usual one.
+pub(crate) fn make_object(
+    vm: Vm,
+    members: &[[Value; 2]],
+    shapes: &mut [Option<Shape>; 32],
+    root: Option<Shape>,
+) -> Result<Object> {
     let hash = members.iter().fold(0u64, |hash, [key, _]| hash.rotate_left(7) ^ key.bits());
     let known = &mut shapes[mix(hash) as usize % 32];
     let fits = |shape: &Shape| {
@@ -275,7 +280,10 @@ pub(crate) fn make_object(vm: Vm, members: &[[Value; 2]], shapes: &mut [Option<S
         slots.iter_mut().zip(members).for_each(|(slot, &[_, value])| *slot = value);
         return Ok(object);
     }
-    let object = vm.new_object_with(Intrinsic::ObjectPrototype, members.len())?;
+    let object = match root {
+        Some(root) => vm.new_static_object(root)?,
+        None => vm.new_object_with(Intrinsic::ObjectPrototype, members.len())?,
+    };
     members.iter().try_for_each(|&[key, value]| vm.create_data_property(object, Key::unpack(key), value))?;
     let shape = object.shape(vm);
     if shape.flags == 0 && shape.count <= shape.capacity {
