@@ -13,5 +13,5 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         let inline = format!("porf::porf_js! {{ mod {name} {{ r###\"{}\"### }} }}", fs::read_to_string(&path)?);
         fs::write(Path::new(&env::var("OUT_DIR")?).join(format!("{name}.inline.rs")), inline)?;
     }
-    Ok(())
+    Ok(porf_build::Build::new().files(["crossings/host.d.ts", "crossings/crossings.js"]).try_compile("crossings")?)
 }

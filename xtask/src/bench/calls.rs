@@ -1,4 +1,4 @@
-//! The time of one call from Rust, and what the engine adds to a stripped binary.
+//! The cost of crossing between Rust and JS, and what the engine adds to a stripped binary.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,11 +12,15 @@ use crate::shell::{Run, cargo, command, executable, workshop};
 const ROUNDS: usize = 3;
 
 pub fn compare() -> Result<()> {
+    one_call().and_then(|()| crossings())
+}
+
+fn one_call() -> Result<()> {
     let programs = [
         ("Rust, not inlined", release_binary("porf-benches", "add_rust")?),
         ("build.rs", release_binary("porf-benches", "add_build")?),
         ("porf_js!", release_binary("porf-benches", "add_macro")?),
-        ("rquickjs", quickjs()?),
+        ("rquickjs", quickjs("add_quickjs")?),
     ];
     let mut best = programs.each_ref().map(|_| f64::INFINITY);
     for _ in 0..ROUNDS {
@@ -36,10 +40,40 @@ pub fn compare() -> Result<()> {
     Ok(())
 }
 
-fn quickjs() -> Result<PathBuf> {
+/// Each program prints lines of a name, a tab and nanoseconds.
+fn crossings() -> Result<()> {
+    let ours = release_binary("porf-benches", "crossings_porf")?;
+    let programs = [(0, ours), (1, quickjs("crossings_quickjs")?), (1, quickjs("serde_quickjs")?)];
+    let mut best = Vec::<(String, [f64; 2])>::new();
+    for &(column, ref program) in programs.iter().cycle().take(ROUNDS * programs.len()) {
+        for (name, time) in command(program, "").read()?.lines().filter_map(|line| line.split_once('\t')) {
+            let row = best.iter().position(|row| row.0 == name).unwrap_or_else(|| {
+                best.push((name.into(), [f64::NAN; 2]));
+                best.len() - 1
+            });
+            best[row].1[column] = best[row].1[column].min(time.parse()?);
+        }
+    }
+
+    let shown = |time: f64| match time {
+        _ if time < 1e3 => format!("{time:.1} ns"),
+        _ if time < 1e6 => format!("{:.1} µs", time / 1e3),
+        _ if time.is_finite() => format!("{:.2} ms", time / 1e6),
+        _ => String::new(),
+    };
+    let mut rows = vec![["Work", "porf", "rquickjs", "rquickjs takes"].map(String::from).to_vec()];
+    for (name, [ours, peer]) in best {
+        let ratio = if peer.is_nan() { String::new() } else { format!("{:.1}x", peer / ours) };
+        rows.push(vec![name, shown(ours), shown(peer), ratio]);
+    }
+    table::print("calls: values and calls that cross between Rust and JS", &rows);
+    Ok(())
+}
+
+fn quickjs(binary: &str) -> Result<PathBuf> {
     let target = workshop("quickjs")?;
     cargo("build --release --locked --manifest-path benches/quickjs/Cargo.toml --target-dir").arg(&target).run()?;
-    Ok(executable(&target.join("release"), "add_quickjs"))
+    Ok(executable(&target.join("release"), binary))
 }
 
 fn stripped_size(program: &Path) -> Result<i64> {

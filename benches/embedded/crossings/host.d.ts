@@ -1,0 +1,1 @@
+declare function addInRust(a: number, b: number): number;

@@ -1,0 +1,3 @@
+fn main() {
+    porf_build::Build::new().file("js/rules.ts").interruptible(true).compile("rules");
+}

@@ -1,0 +1,5 @@
+porf::porf_js! { mod js { function spin() { for (;;) {} } } }
+
+fn main() {
+    let _ = js::Instance::new().unwrap().interrupter();
+}
