@@ -15,6 +15,7 @@ pub mod intrinsics;
 pub mod layout;
 pub mod memory;
 pub mod reach;
+pub mod system;
 pub mod tags;
 pub mod value;
 

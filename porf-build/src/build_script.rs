@@ -9,6 +9,7 @@ use crate::bindings::{c_header, rust_bindings};
 use crate::cache::{self, Cache, fingerprint};
 use crate::error::{Error, Result};
 use crate::files::Files;
+use crate::node::System;
 use crate::program::Program;
 use crate::steps::UNOPTIMISED_ADVICE;
 use crate::toolchain::{Toolchain, default_cc};
@@ -24,6 +25,7 @@ pub struct Build {
     defines: Vec<(String, String)>,
     inline_wasm: InlineWasm,
     interruptible: bool,
+    system: System,
     symbol_prefix: Option<String>,
     cc: cc::Build,
 }
@@ -35,6 +37,7 @@ impl Default for Build {
             defines: Vec::new(),
             inline_wasm: InlineWasm::default(),
             interruptible: false,
+            system: System::None,
             symbol_prefix: None,
             cc: default_cc(),
         }
@@ -108,6 +111,12 @@ impl Build {
         self
     }
 
+    /// Gives the JS Node's `fs` and `process`, and with them this program's files, environment and standard streams.
+    pub fn allow_system(&mut self) -> &mut Self {
+        self.system = System::Files;
+        self
+    }
+
     /// Sets how the module's C symbols start, for C code that calls them. No two modules of a program may share one.
     ///
     /// The default is made from the names of the module and the package, and the package's version.
@@ -153,7 +162,8 @@ impl Build {
             ONCE.call_once(|| tell_cargo("warning", UNOPTIMISED_ADVICE));
         }
 
-        let c = program.to_c(&prefix)?;
+        let mut c = program.to_c(&prefix)?;
+        c.units.extend(program.system_unit(&prefix, true));
         let library =
             (!is_docs_rs()).then(|| Toolchain::new(&self.cc)?.library(&c.units, &self.cc, &cache)).transpose()?;
         // Cargo gives this only to a package's library, if it has one. So the bindings ask for the archive too.
@@ -167,6 +177,7 @@ impl Build {
 
     fn compile_js(&self) -> Result<Program> {
         let mut files = Files::new();
+        files.system = self.system;
         let entries: Result<Vec<_>> = self.files.iter().map(|path| files.entry(path)).collect();
         let options = Options {
             exports: true,

@@ -7,7 +7,7 @@ use porf_2c::Unit;
 
 use crate::cache::{self, Cache, fingerprint};
 use crate::error::Result;
-use crate::program::{Program, entry_symbols};
+use crate::program::{Program, entry_symbols, system_symbol};
 use crate::toolchain::{Toolchain, file_names};
 
 const PREFIX: &str = "program";
@@ -31,6 +31,7 @@ impl Executable<'_> {
     /// All of the program's C, `main` included.
     pub fn units(&self) -> Result<Vec<Unit>> {
         let mut units = self.program.to_c_with(PREFIX, self.memcpy)?.units;
+        units.extend(self.program.system_unit(PREFIX, false));
         units.push(Unit { name: "start".into(), source: self.main(), cold: true });
         Ok(units)
     }
@@ -61,6 +62,9 @@ impl Executable<'_> {
             ("FUNCTIONS(X)", functions.collect()),
             ("NATIVES(X)", natives.collect()),
         ];
-        macros.map(|(name, value)| format!("#define {name} {value}\n")).concat() + "\n" + include_str!("c/main.c")
+        let system = self.program.uses_system().then(|| ("SYSTEM", system_symbol(PREFIX)));
+        macros.into_iter().chain(system).map(|(name, value)| format!("#define {name} {value}\n")).collect::<String>()
+            + "\n"
+            + include_str!("c/main.c")
     }
 }

@@ -7,9 +7,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
 
+use porf_abi::system::MODULE_PREFIX;
 use porf_compiler::{Diagnostic, Entry, EntryKind, Loader, Traits};
 
 use crate::error::{Error, Result};
+use crate::node::{self, System};
 #[cfg(feature = "packages")]
 use crate::packages::Finder;
 #[cfg(not(feature = "packages"))]
@@ -32,6 +34,7 @@ pub struct Files {
     paths: BTreeMap<String, PathBuf>,
     finder: Finder,
     has_imports: bool,
+    pub system: System,
 }
 
 impl Files {
@@ -84,7 +87,14 @@ impl Files {
     fn find(&mut self, specifier: &str, importer: &str, asker: Asker) -> std::result::Result<String, String> {
         self.has_imports = true;
         let folder = self.paths.get(importer).and_then(|path| path.parent()).unwrap_or(&self.root);
-        Ok(self.finder.find(folder, specifier, asker)?.map_or(EMPTY.into(), |real| self.name(real)))
+        let built_in = node::find(specifier, importer);
+        if let Some(name) = built_in.as_ref().filter(|_| importer.starts_with(MODULE_PREFIX)) {
+            return Ok(name.clone());
+        }
+        match self.finder.find(folder, specifier, asker) {
+            Ok(found) => Ok(found.map_or(EMPTY.into(), |real| self.name(real))),
+            Err(cause) => built_in.ok_or(cause),
+        }
     }
 }
 
@@ -98,12 +108,19 @@ impl Loader for Files {
     }
 
     fn load(&mut self, name: &str) -> std::result::Result<String, String> {
-        let Some(path) = self.paths.get(name) else { return Ok(String::new()) };
+        let Some(path) = self.paths.get(name) else {
+            return node::load(name, self.system).unwrap_or(Ok(String::new()));
+        };
         fs::read_to_string(path).map_err(|cause| format!("cannot read `{name}`: {cause}"))
     }
 
     fn traits(&mut self, name: &str) -> Traits {
         self.paths.get(name).map_or(Traits { is_module: false, has_effects: true }, |path| self.finder.traits(path))
+    }
+
+    /// A package that finds them might take porf for Node, and use much more of it.
+    fn has_node_globals(&self, name: &str) -> bool {
+        self.system != System::None && self.paths.contains_key(name) && self.package(name).is_none()
     }
 
     fn package(&self, name: &str) -> Option<String> {

@@ -14,6 +14,7 @@ mod error;
 mod executable;
 mod files;
 mod jobs;
+mod node;
 #[cfg(feature = "packages")]
 mod packages;
 #[cfg(not(feature = "packages"))]
@@ -38,6 +39,7 @@ pub mod steps {
     pub use crate::cache::{Cache, Scratch, fingerprint};
     pub use crate::executable::{Executable, RuntimeArchive};
     pub use crate::files::Files;
+    pub use crate::node::System;
     pub use crate::program::Program;
     #[cfg(feature = "standalone")]
     pub use crate::standalone::{CrossCompiler, RuntimeSources, Standalone, WasmRuntime};

@@ -74,7 +74,7 @@ impl Finder {
         let with_builtins = self.resolvers[0][0]
             .clone_with_options(ResolveOptions { builtin_modules: true, ..ResolveOptions::default() });
         if let Err(ResolveError::Builtin { .. }) = with_builtins.resolve(folder, specifier) {
-            return "it is built into Node, and porf has none of Node's modules".into();
+            return "it is built into Node, and of those porf has only `buffer`, `fs`, `path` and `process`".into();
         }
         match error {
             ResolveError::NotFound(_) | ResolveError::ExtensionAlias(..) if specifier.starts_with(['.', '/']) => {

@@ -45,6 +45,11 @@ impl Program {
     }
 }
 
+/// The C function through which a program reaches files and the process.
+pub fn system_symbol(prefix: &str) -> String {
+    format!("{prefix}_system")
+}
+
 /// The C functions through which the runtime enters a program: `initialize`, `call` and `run`.
 pub fn entry_symbols(prefix: &str) -> [String; 3] {
     let export = |name| porf_2c::export_symbol(prefix, name);

@@ -13,7 +13,7 @@ use std::process::{self, ExitCode};
 use arguments::{Command, Job, Product, Stage};
 use machine::Machine;
 use output::{deliver, print, replace, with_progress};
-use porf_build::steps::{Files, Program};
+use porf_build::steps::{Files, InlineWasm, Program, System};
 
 /// An error displays as a whole message, with its `error:`.
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -36,6 +36,7 @@ fn compile(Job { input, product, options, settings }: Job) -> Result<()> {
         return translate::module(&input, output.as_deref(), &settings);
     }
     let mut files = Files::new();
+    files.system = if options.inline_wasm == InlineWasm::Forbidden { System::Process } else { System::Files };
     let entry = files.entry(&input)?;
     let program = with_progress("Compiling the JS", || Program::compile(&[entry], &mut files, &options))?;
     program.compiled.warnings.iter().for_each(|warning| eprintln!("{warning}\n"));

@@ -22,6 +22,7 @@ const WASM_SAMPLE: &[&str] = &[
     "handover-from-inlined-calls",
     "host-globals",
     "inline-wasm",
+    "node-modules-of-porf",
     "runtime-recursion",
     "short-lived-allocation-churn",
     "uncaught-error",
@@ -47,7 +48,11 @@ fn main() {
                 trials
                     .push(Trial::test(format!("{folder}::{name}::{mode}"), move || check(&path, Route::Native, flags)));
             }
-            let flags = if is_large || folder == "errors" || name.contains("recursion") { &[] } else { COLLECTING.1 };
+            let flags = if is_large || folder == "errors" || ["recursion", "node-"].iter().any(|it| name.contains(it)) {
+                &[]
+            } else {
+                COLLECTING.1
+            };
             for (mode, route, sample) in [("wasm", Route::Wasm, WASM_SAMPLE), ("c", Route::C, C_SAMPLE)] {
                 if sample.contains(&name) || env::var_os("PORF_STANDALONE").is_some_and(|which| which == "all") {
                     let path = path.clone();

@@ -156,7 +156,7 @@ fn each_stage_can_be_seen_without_a_c_compiler() {
     let project = Project::new("emit");
     let emit = |arguments: &[&str]| succeeds(project.porf(arguments).env("CC", "no-such-compiler"));
     assert!(emit(&["run", "--emit", "ir", "hello.js"]).contains("hello"));
-    assert!(emit(&["run", "--emit", "c", "hello.js"]).contains("int main(void)"));
+    assert!(emit(&["run", "--emit", "c", "hello.js"]).contains("int main("));
     emit(&["native", "--emit", "wasm", "hello.js", "hello.wasm"]);
     assert!(project.read("hello.wasm").starts_with(b"\0asm"));
 }
@@ -241,4 +241,30 @@ fn a_wasm_module_becomes_c_whose_traps_are_exact() {
     assert_eq!(project.read("mine.h"), b"precious");
     project.write("broken.wasm", "(module)");
     fails(&mut project.porf(&["c", "broken.wasm"]), 1, "cannot translate `broken.wasm`");
+}
+
+#[test]
+fn a_program_has_its_arguments_its_input_and_its_status() {
+    let project = Project::new("process");
+    let program = "console.error(process.argv.slice(2), process.env.GREETING, require('fs').readFileSync(0, 'utf8'));
+        process.exitCode = 3;
+        if (process.argv[2] === 'now') process.exit(4);";
+    project.write("main.js", program);
+    project.write("input.txt", "typed");
+    let input = fs::File::open(project.0.join("input.txt")).unwrap();
+    let mut porf = project.porf(&["run", "--cO=O0", "main.js", "é", "--", "-x"]);
+    fails(porf.env("GREETING", "a=b").stdin(input), 3, "[ 'é', '-x' ] a=b typed");
+    fails(&mut project.porf(&["run", "--cO=O0", "main.js", "now"]), 4, "[ 'now' ] undefined");
+}
+
+#[test]
+fn a_secure_build_cannot_reach_files() {
+    let project = Project::new("secure");
+    project.write("imports.js", "import { readFileSync } from 'node:fs'; readFileSync('hello.js');");
+    project.write("requires.js", "require('fs').readFileSync('hello.js');");
+    project.write("direct.js", "__porf_system('Unlink', 'hello.js');");
+    for name in ["imports.js", "requires.js"] {
+        fails(&mut project.porf(&["run", name, "--secure"]), 1, "a secure build cannot reach files");
+    }
+    fails(&mut project.porf(&["run", "direct.js", "--secure"]), 1, "__porf_system is not defined");
 }

@@ -35,6 +35,11 @@ pub trait Loader: Send {
         Traits { is_module: true, has_effects: true }
     }
 
+    /// Whether a file that uses `process` or `Buffer` is to get them from `node:process` and `node:buffer`.
+    fn has_node_globals(&self, _name: &str) -> bool {
+        false
+    }
+
     /// The installed package that a file belongs to, unless it is the user's own.
     fn package(&self, _name: &str) -> Option<String> {
         None

@@ -256,6 +256,9 @@ macro_rules! language_functions {
             IsEval = is_eval(callee: Value) -> Value, Allocates;
             /// A direct `eval` of something that was not compiled: throws the EvalError for a string, and gives anything else.
             EvalUnknown = eval_unknown(value: Value) -> Value, Allocates;
+
+            /// Calls the program's [`crate::system`] function. `data` is a typed array, a second path or `undefined`.
+            System = system(operation: Value, path: Value, data: Value, first: Value, second: Value) -> Value, Any;
         }
     };
 }

@@ -59,6 +59,7 @@ fn describe_program(program: &Program, prefix: &str, library: Option<&str>, func
     let fields = [
         ("library", list(library.map(|name| format!("{name:?}")))),
         ("entry_symbols", format!("{:?}", entry_symbols(prefix))),
+        ("system", list(program.uses_system().then(|| format!("{:?}", crate::program::system_symbol(prefix))))),
         ("entries", program.entries.to_string()),
         ("interruptible", list(program.compiled.is_interruptible.then(|| "watch".into()))),
         ("runtime", list(runtime.clone())),

@@ -16,6 +16,7 @@ struct Program {
   size_t function_count;
   const struct Link* natives;
   size_t native_count;
+  Function* system;
 };
 
 #define DECLARE(id, symbol) Function symbol;
@@ -26,13 +27,27 @@ Function INITIALIZE, CALL, RUN;
 FUNCTIONS(DECLARE)
 NATIVES(DECLARE)
 
+#ifdef SYSTEM
+Function SYSTEM;
+extern char** porf_arguments;
+extern int porf_status;
+#else
+#define SYSTEM 0
+static char** porf_arguments;
+static int porf_status;
+#endif
+
 /* C has no empty arrays, so each ends with an entry that is not counted. */
 static const struct Link functions[] = {FUNCTIONS(LINK){0, 0}};
 static const struct Link natives[] = {NATIVES(LINK){0, 0}};
-static const struct Program program = {INITIALIZE, CALL, RUN, functions, COUNT(functions), natives, COUNT(natives)};
+static const struct Program program = {
+    INITIALIZE, CALL, RUN, functions, COUNT(functions), natives, COUNT(natives), SYSTEM,
+};
 
 int porf_main(const struct Program* program, unsigned entries, int collect_always);
 
-int main(void) {
-  return porf_main(&program, ENTRIES, COLLECT_ALWAYS);
+int main(int argc, char** argv) {
+  porf_arguments = argv;
+  int status = porf_main(&program, ENTRIES, COLLECT_ALWAYS);
+  return status ? status : porf_status;
 }

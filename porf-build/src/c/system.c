@@ -157,6 +157,15 @@ SYSTEM_CALL u32 system_fd_write(u8* memory, u32 file, u32 vector, u32 count, u32
 
 SYSTEM_CALL void system_proc_exit(u8* memory, u32 status) { exit((int)status); }
 
+#ifdef SYSTEM
+SYSTEM_CALL f64 system_files(u8* memory, u32 operation, u32 path, u32 bytes, u32 size, f64 first, f64 second) {
+  return SYSTEM(operation, (char*)memory + path, (char*)memory + bytes, size, first, second);
+}
+#else
+static char** porf_arguments;
+static int porf_status;
+#endif
+
 int main(int argc, char** argv) {
   u8* _memory = reserve_pages(1 + (size_t)reserved_pages);
   // A limit on address space leaves the program less memory.
@@ -167,6 +176,7 @@ int main(int argc, char** argv) {
     return 1;
   }
   _memory += WASM_PAGE;
+  porf_arguments = argv;
   stack_end = find_stack_end();
 #ifdef _WIN32
   SetConsoleOutputCP(CP_UTF8);
@@ -176,5 +186,5 @@ int main(int argc, char** argv) {
   IMPORTS(LINK_IMPORT)
   INITIALIZE(_memory);
   START(_memory);
-  return 0;
+  return porf_status;
 }

@@ -21,6 +21,7 @@ const STACK_MARGIN: u32 = 128 << 10;
 const C_STACK_SIZE: u32 = 16 << 20;
 
 pub const MAIN: &str = "porf_main";
+pub const SYSTEM: &str = "porf_system";
 
 pub fn runtime_symbol(function: RuntimeFn) -> String {
     format!("porf_rt_{}", function.signature().name)
@@ -124,10 +125,20 @@ pub fn merge<'a>(
         list.extend([native.id.into(), merger.module.table.len() as u32].map(u32::to_le_bytes).concat());
         merger.module.table.push(Some(runtime.export(&native.symbol())?));
     }
+    let system = match target {
+        _ if !job.program.uses_system() => None,
+        Target::Wasi => Some(runtime.export(SYSTEM)?),
+        Target::C => Some(merger.import("porf", "files", &[I32, I32, I32, I32, F64, F64], Some(F64))),
+    };
+    let system = system.map_or(0, |function| {
+        merger.module.table.push(Some(function));
+        merger.module.table.len() as u32 - 1
+    });
     let (list_address, top) = (program.part.pages * PAGE_SIZE, merger.module.stack_top);
     merger.module.data.push((list_address, list.into()));
     merger.module.data.extend((target == Target::C).then(|| (STACK_POINTER, top.to_le_bytes().to_vec().into())));
-    let arguments = [list_address, natives.len() as u32, job.program.entries as u32, job.collect_always.into(), top];
+    let arguments =
+        [list_address, natives.len() as u32, job.program.entries as u32, job.collect_always.into(), top, system];
     let start = arguments.map(Op::i32).into_iter().chain([Op::Call(runtime.export(MAIN)?)]).collect();
     merger.module.start = merger.define("start", &[], None, start);
 

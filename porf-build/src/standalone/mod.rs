@@ -19,7 +19,7 @@ use self::module::{Module, Target};
 use self::read::Part;
 pub use self::runtime::{RuntimeSources, WasmRuntime};
 use crate::error::{Error, Result};
-use crate::program::Program;
+use crate::program::{Program, system_symbol};
 
 const PREFIX: &str = "program";
 
@@ -62,14 +62,18 @@ impl Standalone<'_> {
             ("IMPORTS(X)", imports.collect()),
         ];
         let macros = macros.map(|(name, value)| format!("#define {name} {value}\n")).concat();
-        Ok([include_str!("../c/exact.h"), &output.units[0].source, &macros, include_str!("../c/system.c")].join("\n"))
+        let files = self.program.system_source(&system_symbol(PREFIX), false).unwrap_or_default();
+        Ok([include_str!("../c/exact.h"), &output.units[0].source, &macros, &files, include_str!("../c/system.c")]
+            .join("\n"))
     }
 
     /// Also gives the pages of memory that the module starts with.
     fn link(&self, runtime: &WasmRuntime, target: Target) -> Result<(write::Written, u32)> {
         let (natives, functions) = (self.program.natives(), &self.program.compiled.runtime_functions);
         let symbols = functions.iter().map(|&function| merge::runtime_symbol(function));
-        let symbols: Vec<_> = symbols.chain(natives.iter().map(|it| it.symbol())).chain([merge::MAIN.into()]).collect();
+        let needs_wasi_files = target == Target::Wasi && self.program.uses_system();
+        let entry_points = [merge::MAIN].into_iter().chain(needs_wasi_files.then_some(merge::SYSTEM)).map(String::from);
+        let symbols: Vec<_> = symbols.chain(natives.iter().map(|it| it.symbol())).chain(entry_points).collect();
         let mut module = Module::default();
         let program = Part::read(&self.program.compiled.wasm, &mut module).map_err(bug)?;
         let runtime_wasm = runtime.link(&symbols, &Placement::after(&program, natives.len()))?;

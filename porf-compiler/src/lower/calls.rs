@@ -2,6 +2,7 @@
 
 use porf_abi::call::MAX_ARGUMENTS;
 use porf_abi::functions::RuntimeFn;
+use porf_abi::system;
 use swc_common::Span;
 use swc_ecma_ast::*;
 
@@ -105,8 +106,8 @@ impl<'a> Lowerer<'a> {
             Callee::Super(_) => return self.super_call(call.span, |this| this.arguments(&call.args)),
             Callee::Import(_) => return self.import_call(call),
         };
-        if let Some(exports) = self.direct_require(call) {
-            return exports;
+        if let Some(result) = self.direct_require(call).or_else(|| self.system_call(call)) {
+            return result;
         }
         let callee = self.callee(source);
         let arguments = self.arguments(&call.args);
@@ -115,6 +116,22 @@ impl<'a> Lowerer<'a> {
         }
         self.offer_code(call.span);
         self.call(call.span, source, callee, &arguments)
+    }
+
+    /// In porf's own modules, a call of the function that [`porf_abi::system`] describes.
+    fn system_call(&mut self, call: &'a CallExpr) -> Option<Value> {
+        let (first, rest) = call
+            .args
+            .split_first()
+            .filter(|_| call.callee.as_expr().is_some_and(|callee| is_identifier(callee, system::JS_NAME)))?;
+        let is_ours = self.sources.name(self.sources.file_of(call.span.into())?).starts_with(system::MODULE_PREFIX);
+        let name = first.expr.as_lit()?.as_str()?.value.as_str()?;
+        let &(operation, _) = system::Operation::ALL.iter().find(|known| is_ours && known.1 == name)?;
+        let mut operands = vec![self.number(operation as u32)];
+        operands.extend(rest.iter().map(|argument| self.expression(&argument.expr)));
+        operands.resize(RuntimeFn::System.signature().parameters.len(), self.undefined());
+        self.at(call.span);
+        Some(self.runtime(RuntimeFn::System, &operands))
     }
 
     pub(super) fn new_expression(&mut self, new: &'a NewExpr) -> Value {

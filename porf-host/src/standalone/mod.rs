@@ -1,5 +1,7 @@
 //! The entry point, allocator and panic handler of a program that has no Rust standard library.
 
+#[cfg(target_arch = "wasm32")]
+mod files;
 #[cfg_attr(target_arch = "wasm32", path = "wasm.rs")]
 #[cfg_attr(not(target_arch = "wasm32"), path = "native.rs")]
 mod platform;

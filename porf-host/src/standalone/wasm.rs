@@ -5,6 +5,7 @@ use core::arch::wasm32::{memory_grow, memory_size, unreachable};
 use core::sync::atomic::{AtomicU32, Ordering};
 
 use porf_abi::memory::{STACK_LIMIT, program};
+use porf_abi::system::SystemFn;
 use porf_runtime::{Link, Options, Program, Stack, Vm};
 
 const PAGE_SIZE: usize = 1 << 16;
@@ -45,7 +46,14 @@ unsafe extern "C" fn run_program(_: Vm, entry: u32) -> u64 {
 
 /// The module's start function calls it.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn porf_main(natives: *const Link, count: usize, entries: u32, collect_always: u32, top: usize) {
+unsafe extern "C" fn porf_main(
+    natives: *const Link,
+    count: usize,
+    entries: u32,
+    collect_always: u32,
+    top: usize,
+    system: Option<SystemFn>,
+) {
     let used = memory_size::<0>();
     HEAP_START.store((used * PAGE_SIZE) as u32, Ordering::Relaxed);
     let fits = |size: &usize| (size / PAGE_SIZE).checked_sub(used).is_some_and(|more| memory_grow::<0>(more) == used);
@@ -53,6 +61,7 @@ unsafe extern "C" fn porf_main(natives: *const Link, count: usize, entries: u32,
     // SAFETY: the linker has listed this program's natives, and has it call the runtime's functions directly.
     let program = unsafe {
         Program::new(initialize, call_program, run_program, &[], core::slice::from_raw_parts(natives, count))
+            .with_system(system)
     };
     let options = Options { reservation, collect_always: collect_always != 0, ..Options::default() };
     let vm = super::instantiate(Box::leak(Box::new(program)), options);
@@ -60,9 +69,9 @@ unsafe extern "C" fn porf_main(natives: *const Link, count: usize, entries: u32,
     unsafe { vm.enter(Stack { limit: 0, base: top }) };
     // In C the limit is a native address, which a `usize` cannot hold.
     vm.store(STACK_LIMIT, stack_limit());
-    match super::run(vm, entries) {
-        0 => {}
-        status => exit(status),
+    match (super::run(vm, entries), super::files::STATUS.load(Ordering::Relaxed)) {
+        (0, 0) => {}
+        (0, status) | (status, _) => exit(status),
     }
 }
 

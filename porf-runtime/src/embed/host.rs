@@ -1,5 +1,7 @@
 //! What the embedder supplies: the system's services, and the compiled program.
 
+use porf_abi::system::SystemFn;
+
 use crate::{NativeFn, Vm};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +65,7 @@ pub struct Program {
     function_count: usize,
     natives: *const Link,
     native_count: usize,
+    pub(crate) system: Option<SystemFn>,
 }
 
 // SAFETY: it points at code and at static lists.
@@ -89,7 +92,16 @@ impl Program {
             function_count,
             natives: natives.as_ptr(),
             native_count,
+            system: None,
         }
+    }
+
+    /// # Safety
+    ///
+    /// `system` does what [`porf_abi::system`] says.
+    #[must_use]
+    pub const unsafe fn with_system(self, system: Option<SystemFn>) -> Self {
+        Self { system, ..self }
     }
 
     /// # Safety

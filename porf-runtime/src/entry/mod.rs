@@ -8,6 +8,7 @@ mod language;
 
 mod operators;
 mod properties;
+mod system;
 mod text;
 
 pub use self::allocation::*;
@@ -18,4 +19,5 @@ pub use self::language::*;
 
 pub use self::operators::*;
 pub use self::properties::*;
+pub use self::system::*;
 pub use self::text::*;

@@ -6,6 +6,7 @@ macro_rules! __program {
     (
         library: [$($library:literal,)?],
         entry_symbols: [$initialize:literal, $call:literal, $run:literal],
+        system: [$($system:literal,)?],
         entries: $entries:literal,
         interruptible: [$($watch:ident,)?],
         runtime: [$($slot:literal => $runtime:ident,)*],
@@ -45,13 +46,19 @@ macro_rules! __program {
                 fn call(vm: Vm, info: u64, this: u64, a0: u64, a1: u64, a2: u64) -> u64;
                 #[link_name = $run]
                 fn run(vm: Vm, entry: u32) -> u64;
+                $(
+                    #[link_name = $system]
+                    fn system(operation: u32, path: *const u8, bytes: *mut u8, size: usize, a: f64, b: f64) -> f64;
+                )?
             }
             static FUNCTIONS: &[Link] = &[$(Link::new($slot, runtime::entry::$runtime as *const ()),)*];
             static NATIVES: &[Link] = &[$(Link::new($id, runtime::builtins::$($native)::+ as *const ()),)*];
             static BARE: &[Link] = &[$(Link::new($bare_slot, runtime::bare::$bare as *const ()),)*];
             // SAFETY: porf-build took all of these from one program. It runs the second only if that is arithmetic.
             let [program, bare] = unsafe {
-                [Program::new(initialize, call, run, FUNCTIONS, NATIVES), Program::new(initialize, call, run, BARE, &[])]
+                let program = Program::new(initialize, call, run, FUNCTIONS, NATIVES);
+                $(let (_, program) = ($system, program.with_system(Some(system)));)?
+                [program, Program::new(initialize, call, run, BARE, &[])]
             };
             use $crate::__private::Module;
             let module = Module { program, entries: $entries, watch: &[$($crate::__private::Core::$watch)?] };

@@ -11,6 +11,7 @@
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]
 
+porf::include_js!(pub awkward);
 porf::include_js!(pub documented);
 porf::include_js!(pub endless);
 porf::include_js!(pub geometry);

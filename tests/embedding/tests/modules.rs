@@ -49,3 +49,12 @@ fn the_c_functions_can_be_called_from_rust_and_from_c() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn only_a_build_that_asks_reaches_the_system() {
+    porf::include_js!(system);
+    porf::porf_js! { function variable(name) { return process.env[name]; } }
+    assert_eq!(String::try_from(system::variable("CARGO_PKG_NAME").unwrap()).unwrap(), env!("CARGO_PKG_NAME"));
+    assert_eq!(system::leave().unwrap_err().message(), "A library cannot end the program that it is part of");
+    assert_eq!(variable("CARGO_PKG_NAME").unwrap_err().message(), "process is not defined");
+}

@@ -1,2 +1,2 @@
 import pad from "not-installed";
-import "node:fs";
+import "node:net";

@@ -10,7 +10,7 @@ use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::shell::{Run, cargo, command, conda, executable, root, target, workshop};
+use crate::shell::{Run, cargo, command, conda, executable, npm, root, target, workshop};
 
 type Step = (&'static str, fn() -> Result<()>);
 
@@ -82,6 +82,7 @@ fn examples() -> Result<()> {
 }
 
 fn lints() -> Result<()> {
+    npm("exec --yes --package typescript@7.1.2 -- tsc --project porf-build/src/node").run()?;
     cargo("clippy --workspace --locked --all-targets -- -D warnings").run()?;
     // A program cannot have both this feature and the standard library.
     cargo("clippy --package porf-host --features standalone -- -D warnings").run()

@@ -95,7 +95,7 @@ impl Loading<'_> {
             (Contents::Json(text.to_owned()), Vec::from_iter(error))
         } else {
             match self.parse_file(file, if traits.is_module { Goal::Module } else { Goal::ModuleOrCommonJs }) {
-                Ok(program) => (Contents::of(program, span, false), Vec::new()),
+                Ok((program, _)) => (Contents::of(program, span, false), Vec::new()),
                 Err(errors) => (Contents::Items(Vec::new()), errors),
             }
         };

@@ -10,6 +10,7 @@ mod json;
 mod jsx;
 mod link;
 mod members;
+mod node;
 mod shake;
 mod sites;
 mod table;
@@ -256,13 +257,13 @@ impl Loading<'_> {
             EntryKind::Detect => Goal::Detect,
         };
         let span = self.sources.file_span(file);
-        let program = match self.parse_file(file, goal) {
-            Ok(program) => program,
+        let (program, has_globals) = match self.parse_file(file, goal) {
+            Ok(parsed) => parsed,
             Err(errors) => return self.errors.extend(errors),
         };
         let is_wrapped = entry.kind == EntryKind::Detect
             && program.is_script()
-            && (is_commonjs || assigned::needs_wrapper(&program, &entry.text));
+            && (is_commonjs || has_globals || assigned::needs_wrapper(&program, &entry.text));
         let root = match program {
             Program::Script(script) if !is_wrapped => {
                 let scope = self.analysis.add_script(self.units.worlds[origin.world].global, &script.body, true);
@@ -279,7 +280,8 @@ impl Loading<'_> {
         self.units.entries.push(EntryUnit { world: origin.world, span, root, exports: Vec::new() });
     }
 
-    fn parse_file(&self, file: FileId, goal: Goal) -> Result<Program, Vec<Diagnostic>> {
+    /// Also says whether the file has been given any of Node's globals.
+    fn parse_file(&self, file: FileId, goal: Goal) -> Result<(Program, bool), Vec<Diagnostic>> {
         let mut program = syntax::parse(self.sources, file, goal)?;
         let (name, text) = (self.sources.name(file), self.sources.file_text(file));
         if syntax::is_typescript(name) {
@@ -289,7 +291,8 @@ impl Loading<'_> {
             jsx::rewrite(&mut program, text);
         }
         self.defines.apply(&mut program, text);
-        Ok(program)
+        let has_globals = self.loader.has_node_globals(name) && node::import_globals(&mut program, text);
+        Ok((program, has_globals))
     }
 
     /// Takes the sites of the text that was just analysed.

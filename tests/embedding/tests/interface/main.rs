@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod awkward_names;
 mod callbacks;
 mod classes;
 mod declared;

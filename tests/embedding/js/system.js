@@ -1,0 +1,2 @@
+export const variable = (name) => process.env[name];
+export const leave = () => process.exit(1);
