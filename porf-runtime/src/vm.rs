@@ -165,6 +165,7 @@ impl Vm {
         self.state().host
     }
 
+    #[inline]
     pub fn root(self, root: Root) -> Option<Value> {
         Some(self.state().roots[root as usize]).filter(|value| value.bits() != 0)
     }

@@ -117,11 +117,13 @@ impl Core {
             was_running: self.is_running.replace(true),
             arguments: has_heap_arguments.then(|| vm.argument_mark()),
         };
-        match call(self) {
-            Ok(value) if !vm.has_jobs() => Ok(value),
-            Ok(value) => self.finish(None, !entry.was_running).map_or(Ok(value), Err),
-            Err(error) => Err(self.finish(Some(error), !entry.was_running).unwrap_or_else(Error::stale)),
+        let mut result = call(self);
+        if (result.is_err() || vm.has_jobs())
+            && let Some(error) = self.finish(result.is_err(), !entry.was_running)
+        {
+            result = Err(error);
         }
+        result
     }
 
     /// [`Self::call`], for a caller that has nothing but a ticket.
@@ -144,14 +146,17 @@ impl Core {
         })
     }
 
-    /// Runs the jobs, and gives the error that the call ends with.
+    /// Runs the jobs. Gives the error that takes the place of the call's own result, if there is one.
     #[cold]
-    fn finish(&self, mut error: Option<Error>, is_outermost: bool) -> Option<Error> {
+    fn finish(&self, has_failed: bool, is_outermost: bool) -> Option<Error> {
+        let mut error = None;
         // One job's failure must not leave the others to some later call.
         while is_outermost && self.vm.has_jobs() {
             error = error.or(self.catch(self.vm.run_jobs()).err());
         }
-        self.extension().and_then(|extension| extension.check_halt(self, is_outermost).err()).or(error)
+        self.extension()
+            .and_then(|extension| extension.check_halt(self, is_outermost).err())
+            .or(error.filter(|_| !has_failed))
     }
 
     #[inline(never)]
@@ -176,9 +181,14 @@ impl Core {
         Ok(())
     }
 
+    /// Whether this thread is in a call, for an instance that has handles.
+    pub(crate) fn is_held(&self) -> bool {
+        self.holder.load(Relaxed) == thread::id()
+    }
+
     /// Takes the lock, unless this thread has it.
     fn hold(&self) {
-        if self.holder.load(Relaxed) != thread::id() {
+        if !self.is_held() {
             let guard = lock(&self.lock);
             // SAFETY: `release` drops the guard before the call that borrows this core has returned.
             self.guard.set(Some(unsafe { std::mem::transmute::<MutexGuard<'_, ()>, MutexGuard<'static, ()>>(guard) }));
@@ -187,7 +197,7 @@ impl Core {
     }
 
     fn release(&self) {
-        if self.holder.load(Relaxed) == thread::id() {
+        if self.is_held() {
             self.holder.store(NOBODY, Relaxed);
             self.guard.take();
         }

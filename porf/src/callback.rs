@@ -135,7 +135,7 @@ impl Core {
     }
 
     /// Converts an argument that JS has given.
-    #[inline]
+    #[inline(always)]
     pub fn argument<C: Decode>(&self, call: &Call, index: usize) -> Result<C::Output> {
         C::decode(self.source(call.arg(index))).map_err(|error| error.at_index(index).inside("arguments"))
     }
@@ -167,7 +167,7 @@ pub struct Now<C>(PhantomData<C>);
 impl<C: Decode<Output: Encode<C>>> Give for Now<C> {
     type Given = Result<C::Output>;
 
-    #[inline]
+    #[inline(always)]
     fn give(core: &Core, given: Self::Given) -> Result<Raw> {
         given?.encode(core).map_err(|error| error.inside("result"))
     }

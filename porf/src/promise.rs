@@ -58,7 +58,8 @@ impl<T> Promise<T> {
         Self(State::Ready(Some(result)))
     }
 
-    /// Blocks this thread until the promise has settled. In a function that JS has called, that may be never.
+    /// Blocks this thread until the promise has settled. That is an error in a function that the same instance's JS
+    /// has called, since no promise can settle before that returns.
     pub fn wait(mut self) -> Result<T> {
         struct Unpark(Thread);
         impl Wake for Unpark {
@@ -70,6 +71,12 @@ impl<T> Promise<T> {
         loop {
             match Pin::new(&mut self).poll(&mut Context::from_waker(&waker)) {
                 Poll::Ready(result) => return result,
+                Poll::Pending if matches!(&self.0, State::Pending(waiter, _) if waiter.promise.core.is_held()) => {
+                    return Err(Error::new(
+                        ErrorKind::Unavailable,
+                        "cannot wait for a promise while its JS is running",
+                    ));
+                }
                 Poll::Pending => thread::park(),
             }
         }

@@ -93,13 +93,13 @@ impl ReturnValue {
     }
 
     /// Its value, if that needs no heap.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn immediate(self) -> Option<Raw> {
-        match self.kind() {
-            Kind::Number => Some(self.value.into()),
-            Kind::Boolean => Some((self.value != 0.0).into()),
-            Kind::Undefined => Some(Raw::UNDEFINED),
-            Kind::Null => Some(Raw::NULL),
+        match self.r#type {
+            tags::NUMBER => Some(self.value.into()),
+            tags::BOOLEAN => Some((self.value != 0.0).into()),
+            tags::UNDEFINED => Some(Raw::UNDEFINED),
+            tags::OBJECT if self.value == 0.0 => Some(Raw::NULL),
             _ => None,
         }
     }

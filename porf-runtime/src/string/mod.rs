@@ -24,6 +24,7 @@ const INDIRECT_SIZE: u32 = 32;
 
 /// Shorter strings are copied, not shared.
 const MIN_SHARED: usize = 24;
+const SHORT: usize = 32;
 
 impl JsString {
     pub const EMPTY: Self = atom::empty.string();
@@ -67,13 +68,22 @@ impl JsString {
         if self.is_wide(vm) { View::Wide(vm.slice(data, length)) } else { View::Narrow(vm.slice(data, length)) }
     }
 
+    /// Its text, if it is flat, ASCII and no longer than a few words.
+    #[inline]
+    pub fn short_ascii<'a>(self, vm: Vm) -> Option<&'a str> {
+        let is_plain = self.len(vm) <= SHORT && self.data(vm) != 0 && !self.is_wide(vm);
+        let units: &[u8] = is_plain.then(|| vm.slice(self.data(vm), self.len(vm) as u32))?;
+        // SAFETY: ASCII is UTF-8.
+        is_ascii(units).then(|| unsafe { str::from_utf8_unchecked(units) })
+    }
+
     /// The cell that holds the code units of a string that is not a rope.
     fn owner(self, vm: Vm) -> Self {
         if vm.flags(self.address()) & INDIRECT == 0 { self } else { vm.load(self.address() + LEFT) }
     }
 
     /// Overwrites code units of a string that is being made. If it is narrow, `source` must fit.
-    #[inline]
+    #[inline(always)]
     fn fill(self, vm: Vm, start: usize, source: View) {
         match source {
             View::Narrow(units) if !self.is_wide(vm) => {
@@ -99,9 +109,22 @@ impl JsString {
     }
 }
 
+/// The standard method reads a short text byte by byte.
+#[inline(always)]
+fn is_ascii(bytes: &[u8]) -> bool {
+    match (bytes.len(), bytes.last_chunk()) {
+        (..=SHORT, Some(&last)) => {
+            let words = bytes.as_chunks().0.iter().map(|&word| u64::from_ne_bytes(word));
+            words.fold(u64::from_ne_bytes(last), |all, word| all | word) & 0x8080_8080_8080_8080 == 0
+        }
+        _ => bytes.is_ascii(),
+    }
+}
+
 /// Most strings are so short that calling `memcpy` would take longer than copying.
 #[inline(always)]
 pub(crate) fn copy_bytes(to: &mut [u8], from: &[u8]) {
+    #[inline(always)]
     fn ends<const N: usize>(to: &mut [u8], from: &[u8]) {
         let last = from.len() - N;
         to[..N].copy_from_slice(&from[..N]);
@@ -153,10 +176,13 @@ impl Vm {
 
     #[inline(never)]
     pub fn string(self, text: &str) -> Result<JsString> {
-        if text.is_ascii() {
-            return self.latin1(text.as_bytes());
+        match text.len() {
+            _ if !is_ascii(text.as_bytes()) => self.string_beyond_ascii(text),
+            ..2 => self.latin1(text.as_bytes()),
+            length => {
+                self.new_flat(length, false).inspect(|string| string.fill(self, 0, View::Narrow(text.as_bytes())))
+            }
         }
-        self.string_beyond_ascii(text)
     }
 
     #[inline(never)]

@@ -30,7 +30,7 @@ pub trait Decode {
     fn decode(source: Source<'_>) -> Result<Self::Output>;
 
     /// Converts what a C function has just returned.
-    #[inline]
+    #[inline(always)]
     fn from_result(core: &Core, result: ReturnValue) -> Result<Self::Output> {
         Self::decode(core.source(core.vm.returned(result.value, result.r#type))).map_err(|error| error.inside("result"))
     }

@@ -14,7 +14,7 @@ macro_rules! immediates {
         impl Decode for $type {
             type Output = Self;
 
-            #[inline]
+            #[inline(always)]
             fn decode(source: Source<'_>) -> Result<Self> {
                 source.shallow().try_into()
             }
@@ -33,7 +33,7 @@ macro_rules! immediates {
         }
 
         impl Encode<$type> for $type {
-            #[inline]
+            #[inline(always)]
             fn encode(&self, core: &Core) -> Result<Raw> {
                 self.keep(core)
             }
@@ -108,9 +108,9 @@ impl Encode<Value> for Value {
 impl Decode for String {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn decode(source: Source<'_>) -> Result<Self> {
-        source.text().map(|text| text.into_owned())
+        source.short_ascii().map_or_else(|| source.text().map(Self::from), |text| Ok(text.into()))
     }
 }
 

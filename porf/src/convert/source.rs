@@ -48,13 +48,22 @@ impl Core {
 
 impl<'a> Source<'a> {
     /// Its tag, and the contents of what needs no heap.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn shallow(self) -> ReturnValue {
         match self {
+            Self::Js(_, raw) | Self::Plain(raw) if raw.is_number() => {
+                ReturnValue { value: raw.as_number().unwrap_or_default(), r#type: tags::NUMBER }
+            }
+            _ => self.shallow_other(),
+        }
+    }
+
+    #[inline]
+    fn shallow_other(self) -> ReturnValue {
+        match self {
             Self::Js(core, raw) if raw.is_cell() => ReturnValue::on_heap(core.vm.host_tag(raw)),
-            Self::Js(_, raw) | Self::Plain(raw) => match (raw.as_number(), raw.as_boolean()) {
-                (Some(value), _) => ReturnValue { value, r#type: tags::NUMBER },
-                (_, Some(truth)) => ReturnValue { value: truth.into(), r#type: tags::BOOLEAN },
+            Self::Js(_, raw) | Self::Plain(raw) => match raw.as_boolean() {
+                Some(truth) => ReturnValue { value: truth.into(), r#type: tags::BOOLEAN },
                 _ if raw.is_null() => ReturnValue::NULL,
                 _ => ReturnValue::UNDEFINED,
             },
@@ -87,8 +96,14 @@ impl<'a> Source<'a> {
         Error::new(ErrorKind::Conversion, format!("{shown} is not a `{target}`"))
     }
 
+    /// The quick way to [`Self::text`], for most strings.
+    #[inline]
+    pub(crate) fn short_ascii(self) -> Option<&'a str> {
+        let Self::Js(core, raw) = self else { return None };
+        raw.as_string()?.short_ascii(core.vm)
+    }
+
     /// The text of a string. What is borrowed lasts as long as the string does.
-    #[inline(always)]
     pub(crate) fn text(self) -> Result<Cow<'a, str>> {
         let (core, string) = match self {
             Self::Text(text) => return Ok(text.into()),
@@ -195,6 +210,6 @@ impl Literal for f64 {
 impl Literal for &str {
     #[inline]
     fn matches(self, source: Source<'_>) -> bool {
-        source.text().is_ok_and(|text| text == self)
+        source.short_ascii().map_or_else(|| source.text().is_ok_and(|text| text == self), |text| text == self)
     }
 }

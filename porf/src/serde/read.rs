@@ -36,11 +36,9 @@ impl<'a> Reader<'a> {
     }
 
     /// Itself, or the number that a name is the text of.
+    #[inline]
     fn numeric(self) -> Result<Source<'a>> {
-        let Source::Js(core, name) = self.source else { return Ok(self.source) };
-        if !self.is_name {
-            return Ok(self.source);
-        }
+        let (Source::Js(core, name), true) = (self.source, self.is_name) else { return Ok(self.source) };
         let number = Source::Js(core, core.catch(core.vm.to_number(name))?.into());
         Ok(if number.display()? == self.source.text()? { number } else { self.source })
     }
@@ -53,30 +51,27 @@ impl<'a> Reader<'a> {
 
     fn object<'de, V: Visitor<'de>>(self, is_struct: bool, visitor: V) -> Result<V::Value> {
         let (core, object) = self.source.object("map")?;
-        let (vm, mut pairs) = (core.vm, List::new());
+        let (vm, mut listed) = (core.vm, List::new());
         match object.class(vm) {
             class @ (Class::Map | Class::Set) => {
                 let count = if class == Class::Map { 2 } else { 1 };
-                core.catch(Table(object).for_each(vm, &mut |key, value| pairs.extend(vm, &[key, value][..count])))?;
+                core.catch(Table(object).for_each(vm, &mut |key, value| listed.extend(vm, &[key, value][..count])))?;
                 if class == Class::Set {
-                    return Self::sequence(core, core.catch(vm.array_from(&pairs))?, pairs.len(), visitor);
+                    return Self::sequence(core, core.catch(vm.array_from(&listed))?, listed.len(), visitor);
                 }
-                visitor.visit_map(&mut Entries { core, pairs: &pairs, next: 0, has_names: false })
+                visitor.visit_map(&mut Entries { core, pairs: &listed, next: 0, has_names: false })
             }
             _ => {
                 self.source.record("map")?;
-                let mut read = |keys: &[Key]| {
-                    pairs.reserve(vm, 2 * keys.len())?;
-                    for &key in keys {
-                        let value = vm.get(object, key)?;
-                        if !is_struct || !value.is_undefined() {
-                            pairs.extend(vm, &[vm.key_value(key)?, value])?;
-                        }
+                let keys = match core.catch(vm.shared_names(object))? {
+                    Some(names) => names.items(vm),
+                    None => {
+                        let keys = core.catch(vm.enumerable_keys(object))?;
+                        core.catch(keys.iter().try_for_each(|key| listed.push(vm, key.packed())))?;
+                        &listed
                     }
-                    Ok(())
                 };
-                core.catch(vm.enumerable_keys(object).and_then(|keys| read(&keys)))?;
-                visitor.visit_map(&mut Entries { core, pairs: &pairs, next: 0, has_names: true })
+                visitor.visit_map(&mut Properties { core, object, keys, is_struct, next: None })
             }
         }
     }
@@ -87,7 +82,7 @@ macro_rules! numbers {
         #[inline]
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
             match self.numeric()?.shallow() {
-                number if number.kind() == Kind::Number => visitor.$visit(<$type>::try_from(number)?),
+                number if number.r#type == crate::tags::NUMBER => visitor.$visit(<$type>::try_from(number)?),
                 _ => self.deserialize_any(visitor),
             }
         }
@@ -136,6 +131,24 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
         deserialize_i8 visit_i8 i8, deserialize_i16 visit_i16 i16, deserialize_i32 visit_i32 i32,
         deserialize_u8 visit_u8 u8, deserialize_u16 visit_u16 u16, deserialize_u32 visit_u32 u32,
         deserialize_i64 visit_i64 i64, deserialize_u64 visit_u64 u64,
+    }
+
+    #[inline]
+    fn deserialize_str<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match self.source.short_ascii() {
+            Some(text) => visitor.visit_str(text),
+            None => self.deserialize_any(visitor),
+        }
+    }
+
+    #[inline]
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.deserialize_str(visitor)
+    }
+
+    #[inline]
+    fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        self.deserialize_str(visitor)
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
@@ -200,7 +213,7 @@ impl<'de> de::Deserializer<'de> for Reader<'_> {
     }
 
     serde::forward_to_deserialize_any! {
-        bool i128 u128 char str string unit unit_struct tuple tuple_struct map identifier
+        bool i128 u128 char unit unit_struct tuple tuple_struct map
     }
 }
 
@@ -248,13 +261,61 @@ impl<'de> de::MapAccess<'de> for Entries<'_> {
     }
 
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
-        let &[key, value] = self.pairs[..self.next].last_chunk().ok_or_else(|| Error::custom("a value has no key"))?;
-        self.core.count_copy(size_of::<S::Value>())?;
-        let name = || Source::Js(self.core, key).display().unwrap_or_default();
-        Reader::run(seed, Source::Js(self.core, value), false).map_err(|error| error.inside(&name()))
+        entry_value(self.core, self.pairs[..self.next].last_chunk().copied(), seed)
     }
 
     fn size_hint(&self) -> Option<usize> {
         Some((self.pairs.len() - self.next) / 2)
     }
+}
+
+struct Properties<'a> {
+    core: &'a Core,
+    object: Object,
+    /// Packed.
+    keys: &'a [Raw],
+    /// In a struct, `undefined` counts as no property.
+    is_struct: bool,
+    /// The name that has just been given, and its value.
+    next: Option<[Raw; 2]>,
+}
+
+impl Properties<'_> {
+    fn advance(&mut self) -> Result<Option<Raw>> {
+        let Self { core, object, .. } = *self;
+        while let Some(&key) = self.keys.split_off_first() {
+            let value = core.catch(core.vm.get(object, Key::unpack(key)))?;
+            if !self.is_struct || !value.is_undefined() {
+                let name = if key.is_string() { key } else { core.catch(core.vm.key_value(Key::unpack(key)))? };
+                return Ok(Some(self.next.insert([name, value])[0]));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl<'de> de::MapAccess<'de> for Properties<'_> {
+    type Error = Error;
+
+    #[inline]
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        self.advance()?.map(|name| Reader::run(seed, Source::Js(self.core, name), true)).transpose()
+    }
+
+    #[inline]
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+        entry_value(self.core, self.next, seed)
+    }
+
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.keys.len())
+    }
+}
+
+#[inline]
+fn entry_value<'de, S: DeserializeSeed<'de>>(core: &Core, entry: Option<[Raw; 2]>, seed: S) -> Result<S::Value> {
+    let [key, value] = entry.ok_or_else(|| Error::custom("a value has no key"))?;
+    core.count_copy(size_of::<S::Value>())?;
+    let name = || Source::Js(core, key).display().unwrap_or_default();
+    Reader::run(seed, Source::Js(core, value), false).map_err(|error| error.inside(&name()))
 }

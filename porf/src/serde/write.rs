@@ -13,8 +13,8 @@ use crate::convert::{Source, new_big_integer, typed_array};
 use crate::error::{Error, Result};
 
 pub fn write(core: &Core, value: &impl Serialize) -> Result<Raw> {
-    let mut writer = Writer { core, pending: List::new() };
-    writer.one(value)
+    // That is enough for a struct of seven fields.
+    Writer { core, pending: core.catch(List::with_capacity(core.vm, 14))? }.one(value)
 }
 
 struct Writer<'a> {

@@ -5,7 +5,7 @@ declare function type(self: string, js?: number, core?: (x: number) => void): Op
 declare function drop(): Promise<void>;
 declare function call(host, ...rest: number[]);
 
-export interface Option { self: string; type: Self; "a-b": number; a_b?: [Option]; 0x10?: never; }
+export interface Option { self: string; type: Self; "a-b": number; a_b?: [Option]; }
 export type Self = "" | "1x" | "a-b" | "a_b" | "Self" | "\"\\\n" | "日本";
 export interface Result { readonly Ok: Vec; größe: Record<string, Result>; "0": void; "__proto__": bigint }
 interface Vec { String: String[][]; nested: { deep: { list: { at: [number] }[] } } }

@@ -5,6 +5,18 @@ use harness::{Engine, time};
 
 porf::include_js!(crossings);
 
+porf::porf_js! {
+    mod limited {
+        #![interruptible]
+        function add(a: number, b: number): number { return a + b; }
+        function sum(values: Float64Array): number {
+            let total = 0;
+            for (let i = 0; i < values.length; i++) total += values[i];
+            return total;
+        }
+    }
+}
+
 struct Adder;
 
 impl crossings::Host for Adder {
@@ -72,5 +84,10 @@ fn main() -> porf::Result<()> {
     let (before, after) = (people(1.5), people(2.5));
     time("five fields in and out, declared", 1, &after[0], || js.promote(&before[0]).unwrap());
     time("10,000 of those, declared", 1, &after, || js.promote_all(&before).unwrap());
+
+    let mut js = limited::Instance::with_options(porf::Options::new().time_limit(std::time::Duration::from_secs(1)))?;
+    let values: Vec<_> = (0..1_000_000).map(f64::from).collect();
+    time("numbers in and out, with a time limit", 1, &3.5, || js.add(1.5, 2).unwrap());
+    time("sum of the slice, with a time limit", 1, &values.iter().sum(), || js.sum(&values).unwrap());
     Ok(())
 }

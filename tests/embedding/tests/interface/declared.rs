@@ -156,3 +156,30 @@ fn doc_comments_carry_over() {
         assert!(shop.contains(&format!("#[doc = \"{text}\"]")), "{text}");
     }
 }
+
+#[test]
+fn a_declared_type_is_only_a_hint() -> Result<()> {
+    porf::porf_js! {
+        interface Size { width: number }
+        function double(size: Size, factor: number): unknown { return size.width + factor; }
+        function lie(): unknown { return [double({ width: "1" } as any, 2), double(Object.create({ width: 1 }), 0.5)]; }
+        function negate(x: number): number { return -x; }
+    }
+    assert_eq!(double(&Size { width: 1.5 }, 2)?.to::<f64>()?, 3.5);
+    assert_eq!(lie()?.to::<(String, f64)>()?, ("12".into(), 1.5));
+    for x in [0.0, -0.0, 1.0, 0.5, -2147483648.0, 9007199254740992.0, 1e300, f64::NEG_INFINITY] {
+        assert_eq!(negate(x)?.to_bits(), (-x).to_bits(), "{x}");
+    }
+    Ok(())
+}
+
+#[test]
+fn text_in_any_script_crosses_at_any_length() -> Result<()> {
+    for (length, odd) in (0..40).flat_map(|length| ["", "é", "ÿ", "Ā", "世", "🦀"].map(|odd| (length, odd))) {
+        for text in ["a".repeat(length) + odd, odd.to_owned() + &"a".repeat(length)] {
+            let value = identity(text.as_str())?;
+            assert_eq!((value.length()?, value.to::<String>()?), (text.encode_utf16().count(), text));
+        }
+    }
+    Ok(())
+}

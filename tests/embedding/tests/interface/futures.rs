@@ -100,3 +100,12 @@ fn any_value_can_be_awaited() -> Result<()> {
     assert_eq!(thenable()?.into_future().wait()?.to::<String>()?, "later");
     Ok(())
 }
+
+#[test]
+fn blocking_inside_the_same_instance_is_an_error() {
+    porf::porf_js! {
+        async function soon() { await 0; }
+        function run(action: () => void): void { action(); }
+    }
+    assert_eq!(failure(run(|| soon().wait().map(drop))), "Error: cannot wait for a promise while its JS is running");
+}
