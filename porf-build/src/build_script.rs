@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use porf_compiler::{InlineWasm, Options};
+use porf_compiler::{InlineWasm, Lines, Options};
 
 use crate::bindings::{c_header, rust_bindings};
 use crate::cache::{self, Cache, fingerprint};
@@ -26,6 +26,7 @@ pub struct Build {
     inline_wasm: InlineWasm,
     interruptible: bool,
     system: System,
+    lines: Lines,
     symbol_prefix: Option<String>,
     cc: cc::Build,
 }
@@ -38,6 +39,7 @@ impl Default for Build {
             inline_wasm: InlineWasm::default(),
             interruptible: false,
             system: System::None,
+            lines: Lines::None,
             symbol_prefix: None,
             cc: default_cc(),
         }
@@ -117,6 +119,16 @@ impl Build {
         self
     }
 
+    /// Lets a debugger break on lines of JS and show them in backtraces. The JS is then not optimised, and runs slowly.
+    ///
+    /// ```no_run
+    /// porf_build::Build::new().debug(std::env::var_os("DEBUG_JS").is_some());
+    /// ```
+    pub fn debug(&mut self, debug: bool) -> &mut Self {
+        self.lines = if debug { Lines::Files } else { Lines::None };
+        self
+    }
+
     /// Sets how the module's C symbols start, for C code that calls them. No two modules of a program may share one.
     ///
     /// The default is made from the names of the module and the package, and the package's version.
@@ -164,8 +176,11 @@ impl Build {
 
         let mut c = program.to_c(&prefix)?;
         c.units.extend(program.system_unit(&prefix, true));
-        let library =
-            (!is_docs_rs()).then(|| Toolchain::new(&self.cc)?.library(&c.units, &self.cc, &cache)).transpose()?;
+        let mut cc = self.cc.clone();
+        if self.lines == Lines::Files {
+            cc.debug(true).opt_level(0);
+        }
+        let library = (!is_docs_rs()).then(|| Toolchain::new(&cc)?.library(&c.units, &cc, &cache)).transpose()?;
         // Cargo gives this only to a package's library, if it has one. So the bindings ask for the archive too.
         if let Some(library) = &library {
             cc::try_emit_link_directives(&self.cc, cache.folder().join(format!("lib{library}.a")))?;
@@ -184,6 +199,8 @@ impl Build {
             defines: self.defines.clone(),
             inline_wasm: self.inline_wasm.clone(),
             interruptible: self.interruptible,
+            lines: self.lines,
+            optimise: self.lines == Lines::None,
             ..Options::default()
         };
         let program = entries.and_then(|entries| Program::compile(&entries, &mut files, &options));

@@ -32,6 +32,9 @@ impl Executable<'_> {
     pub fn units(&self) -> Result<Vec<Unit>> {
         let mut units = self.program.to_c_with(PREFIX, self.memcpy)?.units;
         units.extend(self.program.system_unit(PREFIX, false));
+        if !self.program.compiled.sites.is_empty() {
+            units.push(Unit { name: "sampler".into(), source: include_str!("c/sampler.c").into(), cold: true });
+        }
         units.push(Unit { name: "start".into(), source: self.main(), cold: true });
         Ok(units)
     }

@@ -10,6 +10,7 @@ use std::{env, fs};
 use porf_abi::system::MODULE_PREFIX;
 use porf_compiler::{Diagnostic, Entry, EntryKind, Loader, Traits};
 
+use crate::cache::fingerprint;
 use crate::error::{Error, Result};
 use crate::node::{self, System};
 #[cfg(feature = "packages")]
@@ -32,6 +33,8 @@ pub(crate) enum Asker {
 pub struct Files {
     root: PathBuf,
     paths: BTreeMap<String, PathBuf>,
+    /// The fingerprint of each file that was read.
+    texts: Vec<(PathBuf, String)>,
     finder: Finder,
     has_imports: bool,
     pub system: System,
@@ -45,7 +48,7 @@ impl Files {
     /// Reads a file that the program starts from.
     pub fn entry(&mut self, path: &Path) -> Result<Entry> {
         let real = path.canonicalize().map_err(Error::io("read", path))?;
-        let text = fs::read_to_string(&real).map_err(Error::io("read", path))?;
+        let text = self.read(&real).map_err(Error::io("read", path))?;
         Ok(Entry { name: self.name(real), text, kind: EntryKind::Detect })
     }
 
@@ -58,6 +61,20 @@ impl Files {
     /// Every file that was read.
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.paths.values().map(PathBuf::as_path).chain(self.finder.consulted()).collect::<BTreeSet<_>>().into_iter()
+    }
+
+    /// The files that were looked for and not found.
+    pub fn missing(&self) -> impl Iterator<Item = &Path> {
+        self.finder.missing()
+    }
+
+    /// Whether every source still has the text that it was read with.
+    pub fn are_unchanged(&self) -> bool {
+        self.texts.iter().all(|(path, known)| fs::read_to_string(path).is_ok_and(|text| fingerprint(text) == *known))
+    }
+
+    fn read(&mut self, path: &Path) -> std::io::Result<String> {
+        fs::read_to_string(path).inspect(|text| self.texts.push((path.into(), fingerprint(text))))
     }
 
     /// Whether the compiler has asked for an import, which it does only for an entry that parses.
@@ -111,7 +128,7 @@ impl Loader for Files {
         let Some(path) = self.paths.get(name) else {
             return node::load(name, self.system).unwrap_or(Ok(String::new()));
         };
-        fs::read_to_string(path).map_err(|cause| format!("cannot read `{name}`: {cause}"))
+        self.read(&path.clone()).map_err(|cause| format!("cannot read `{name}`: {cause}"))
     }
 
     fn traits(&mut self, name: &str) -> Traits {
@@ -121,6 +138,10 @@ impl Loader for Files {
     /// A package that finds them might take porf for Node, and use much more of it.
     fn has_node_globals(&self, name: &str) -> bool {
         self.system != System::None && self.paths.contains_key(name) && self.package(name).is_none()
+    }
+
+    fn path(&self, name: &str) -> String {
+        self.paths.get(name).map_or(name.into(), |path| path.display().to_string())
     }
 
     fn package(&self, name: &str) -> Option<String> {

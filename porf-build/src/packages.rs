@@ -115,6 +115,11 @@ impl Finder {
         Traits { is_module: found.is_some_and(|it| it.module_type() == Some(ModuleType::Module)), has_effects }
     }
 
+    /// The paths that were tried, and would have counted had they existed.
+    pub fn missing(&self) -> impl Iterator<Item = &Path> {
+        self.context.missing_dependencies.iter().map(PathBuf::as_path)
+    }
+
     /// The files that decided what was found: each package.json, and paths that may lead through links.
     pub fn consulted(&self) -> impl Iterator<Item = &Path> {
         self.context.file_dependencies.iter().map(PathBuf::as_path)

@@ -10,6 +10,7 @@ use crate::files::Asker;
 pub(crate) struct Finder {
     /// The paths as they were written, which may lead through links.
     written: Vec<PathBuf>,
+    missing: Vec<PathBuf>,
 }
 
 impl Finder {
@@ -18,13 +19,18 @@ impl Finder {
             return Err("it names a package, and those need the feature `packages` of porf-build".into());
         }
         let path: PathBuf = folder.join(specifier).components().collect();
-        let real = path.canonicalize().map_err(|cause| cause.to_string())?;
+        let real =
+            path.canonicalize().inspect_err(|_| self.missing.push(path.clone())).map_err(|cause| cause.to_string())?;
         self.written.push(path);
         Ok(Some(real))
     }
 
     pub fn traits(&mut self, path: &Path) -> Traits {
         Traits { is_module: path.extension().is_some_and(|it| it == "mjs" || it == "mts"), has_effects: true }
+    }
+
+    pub fn missing(&self) -> impl Iterator<Item = &Path> {
+        self.missing.iter().map(PathBuf::as_path)
     }
 
     pub fn consulted(&self) -> impl Iterator<Item = &Path> {

@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use lexopt::prelude::*;
-use porf_build::steps::{InlineWasm, Options, Standalone};
+use porf_build::steps::{InlineWasm, Lines, Options, Standalone};
 
-const COMMANDS: &str = "`run`, `native`, `c` or `wasm`";
+const COMMANDS: &str = "`run`, `native`, `c`, `wasm`, `profile` or `explain`";
 
 pub enum Command {
     Help,
@@ -22,6 +22,7 @@ pub struct Job {
 }
 
 /// What the steps after the compiler are told.
+#[derive(Debug)]
 pub struct Settings {
     pub compiler: Option<String>,
     /// From 0 to 3.
@@ -39,6 +40,9 @@ pub struct Settings {
 pub enum Product {
     /// With the program's arguments.
     Run(Vec<OsString>),
+    /// With the program's arguments, and where to write the stacks.
+    Profile(Vec<OsString>, Option<PathBuf>),
+    Explanation,
     Executable(PathBuf),
     C(Option<PathBuf>),
     Wasm(PathBuf),
@@ -55,7 +59,7 @@ pub enum Stage {
 pub fn parse() -> Result<Command, lexopt::Error> {
     let mut parser = lexopt::Parser::from_env();
     let (mut words, mut options, mut stage) = (Vec::new(), Options::default(), None);
-    let (mut packages, mut is_secure) = (Vec::new(), false);
+    let (mut packages, mut is_secure, mut stacks, mut level) = (Vec::new(), false, None, None);
     let mut settings = Settings {
         compiler: None,
         level: 3,
@@ -75,14 +79,15 @@ pub fn parse() -> Result<Command, lexopt::Error> {
             Long("allow-inline-wasm") => packages.push(parser.value()?.string()?),
             Long("secure") => is_secure = true,
             Long("compiler") => settings.compiler = Some(parser.value()?.string()?),
-            Long("cO") => settings.level = parser.value()?.parse_with(parse_level)?,
-            Short('c') => settings.level = parser.value()?.parse_with(|it| parse_level(it.trim_start_matches("O=")))?,
+            Long("cO") => level = Some(parser.value()?.parse_with(parse_level)?),
+            Short('c') => level = Some(parser.value()?.parse_with(|it| parse_level(it.trim_start_matches("O=")))?),
             Long("target") => settings.target = Some(parser.value()?.string()?),
             Long("2cMemcpy") => settings.memcpy = true,
             Short('g') => settings.debug = true,
             Long("stack-size") => settings.stack_size = parser.value()?.parse_with(parse_stack_size)?,
             Long("trust-hints") => settings.trust_hints = true,
             Long("guard-pages") => settings.guard_pages = true,
+            Long("stacks") => stacks = Some(parser.value()?.into()),
             Long("emit") => stage = Some(parser.value()?.parse_with(parse_stage)?),
             Long("no-optimise") => options.optimise = false,
             Long("skip-pass") => options.skip_passes.push(parser.value()?.string()?),
@@ -105,13 +110,37 @@ pub fn parse() -> Result<Command, lexopt::Error> {
         ("native", None) => output().map(Product::Executable).ok_or("expected OUT, the executable to write"),
         ("c", None) => Ok(Product::C(output())),
         ("wasm", None) => output().map(Product::Wasm).ok_or("expected OUT, the module to write"),
-        ("c" | "wasm", Some(_)) => Err("`--emit` goes with `run` or `native`"),
+        ("profile", None) if cfg!(all(target_os = "linux", target_env = "gnu")) => {
+            Ok(Product::Profile(words.by_ref().collect(), stacks.take()))
+        }
+        ("profile", None) => Err("`profile` works only on Linux with glibc; use `native -g` and the system's profiler"),
+        ("explain", None) => Ok(Product::Explanation),
+        ("c" | "wasm" | "profile" | "explain", Some(_)) => Err("`--emit` goes with `run` or `native`"),
         _ => return Err(format!("there is no command `{command}`; expected {COMMANDS}").into()),
     };
     let (input, product) = (input.ok_or("expected the FILE to compile")?.into(), product?);
     if settings.target.is_some() && !matches!(product, Product::Executable(_)) {
         return Err("`--target` goes with `native`; the output of `c` and `wasm` suits every target".into());
     }
+    let is_profile = matches!(product, Product::Profile(..));
+    if stacks.is_some() {
+        return Err("`--stacks` goes with `profile`".into());
+    } else if is_profile && matches!(settings.compiler.as_deref(), Some("zig" | "tcc")) {
+        return Err("`profile` needs gcc or clang".into());
+    }
+    options.explain = matches!(product, Product::Explanation);
+    options.lines = if is_profile {
+        Lines::Sites
+    } else if settings.debug {
+        Lines::Files
+    } else {
+        Lines::None
+    };
+    // A breakpoint is sure to be reached only in code that is not optimised.
+    let is_for_debugger = options.lines == Lines::Files && level.is_none();
+    options.optimise &= !is_for_debugger;
+    settings.level = level.unwrap_or(if is_for_debugger { 0 } else { 3 });
+    settings.debug |= is_profile;
     match words.next() {
         Some(extra) => Err(lexopt::Error::UnexpectedArgument(extra)),
         None => Ok(Command::Compile(Box::new(Job { input, product, options, settings }))),

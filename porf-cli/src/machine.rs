@@ -48,6 +48,8 @@ impl Machine<'_> {
         let mut cc = default_cc();
         cc.target(TARGET).host(TARGET).out_dir(cache.folder()).cargo_metadata(false).cargo_warnings(false);
         cc.opt_level(*level).flags(debug.then_some("-g"));
+        // Older versions of `addr2line` misread the files of clang's DWARF 5.
+        cc.flags((!self.program.compiled.sites.is_empty()).then_some("-gdwarf-4"));
         let prefers_clang = variable("CC").is_none() && !cfg!(target_env = "msvc") && is_installed("clang");
         if let Some(compiler) = compiler.as_deref().or(prefers_clang.then_some("clang")) {
             cc.compiler(compiler);
@@ -73,7 +75,7 @@ impl Machine<'_> {
     }
 }
 
-fn cache() -> Result<Cache> {
+pub fn cache() -> Result<Cache> {
     let folder = cache_folder().ok_or("error: there is no home folder to keep a cache in; set `PORF_CACHE_DIR`")?;
     // The cache removes old files, so it must not share a folder with the user's.
     Ok(Cache::open(folder.join("porf-cache"), CACHE_CAPACITY)?)

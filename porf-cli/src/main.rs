@@ -3,6 +3,8 @@
 mod arguments;
 mod machine;
 mod output;
+mod profile;
+mod rerun;
 mod translate;
 
 use std::ffi::OsString;
@@ -14,6 +16,7 @@ use arguments::{Command, Job, Product, Stage};
 use machine::Machine;
 use output::{deliver, print, replace, with_progress};
 use porf_build::steps::{Files, InlineWasm, Program, System};
+use rerun::Record;
 
 /// An error displays as a whole message, with its `error:`.
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -31,7 +34,16 @@ fn main() -> ExitCode {
     result.inspect_err(|error| eprintln!("{error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
-fn compile(Job { input, product, options, settings }: Job) -> Result<()> {
+fn compile(job: Job) -> Result<()> {
+    let cache = matches!(job.product, Product::Run(_)).then(machine::cache).transpose()?;
+    let record = cache.as_ref().map(|cache| Record::of(&job, cache));
+    let Job { input, product, options, settings } = job;
+    if let (Product::Run(arguments), Some((executable, warnings))) =
+        (&product, record.as_ref().and_then(Record::recall))
+    {
+        eprint!("{warnings}");
+        return run(&executable, arguments);
+    }
     if let (Product::C(output), true) = (&product, input.extension().is_some_and(|found| found == "wasm")) {
         return translate::module(&input, output.as_deref(), &settings);
     }
@@ -39,11 +51,27 @@ fn compile(Job { input, product, options, settings }: Job) -> Result<()> {
     files.system = if options.inline_wasm == InlineWasm::Forbidden { System::Process } else { System::Files };
     let entry = files.entry(&input)?;
     let program = with_progress("Compiling the JS", || Program::compile(&[entry], &mut files, &options))?;
-    program.compiled.warnings.iter().for_each(|warning| eprintln!("{warning}\n"));
+    let warnings: String = program.compiled.warnings.iter().map(|warning| format!("{warning}\n\n")).collect();
+    eprint!("{warnings}");
     let (machine, sources) = (Machine { program: &program, settings: &settings }, Vec::from_iter(files.paths()));
 
     match product {
-        Product::Run(arguments) => run(&machine.executable()?, &arguments),
+        Product::Run(arguments) => {
+            let (inputs, executable) = (Record::inputs(&files), machine.executable()?);
+            if let Some((record, inputs)) = record.zip(inputs) {
+                record.keep(&executable, &warnings, &inputs)?;
+            }
+            run(&executable, &arguments)
+        }
+        Product::Profile(arguments, stacks) => {
+            let (samples, status) = profile::record(&machine.executable()?, &arguments, &program.compiled.sites)?;
+            eprint!("\n{}", profile::report(&samples));
+            if let Some(stacks) = stacks {
+                deliver(profile::collapsed_stacks(&samples).as_bytes(), Some(&stacks), &sources)?;
+            }
+            if status.success() { Ok(()) } else { Err(format!("error: the program ended with {status}").into()) }
+        }
+        Product::Explanation => print(program.compiled.explanation.as_bytes()),
         Product::Executable(mut output) => {
             if machine.is_for_windows() && output.extension().is_none() {
                 output.set_extension("exe");

@@ -268,3 +268,63 @@ fn a_secure_build_cannot_reach_files() {
     }
     fails(&mut project.porf(&["run", "direct.js", "--secure"]), 1, "__porf_system is not defined");
 }
+
+const WORK: &str = "function sum(n) {
+  let s = 0;
+  for (let i = 1; i < n; i++) s += twice(Math.sqrt(i)) / i;
+  return s;
+}
+const twice = (x) => x * 2;
+function* numbers() { yield 1; }
+console.log(sum(5e7), numbers().next().value);";
+
+#[test]
+fn explain_gives_each_function_its_reason() {
+    let project = Project::new("explain");
+    project.write("main.js", WORK);
+    let text = succeeds(&mut project.porf(&["explain", "main.js"]));
+    for line in
+        ["sum main.js:1: specialised\n", "twice main.js:6: inlined", "numbers main.js:7: generic, since it is a gen"]
+    {
+        assert!(text.contains(line), "{text}");
+    }
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+fn a_profile_finds_the_hot_function_and_its_caller() {
+    let project = Project::new("profile");
+    project.write("main.js", WORK);
+    let output = project.porf(&["profile", "main.js", "--stacks", "stacks.txt"]).output().unwrap();
+    let report = String::from_utf8(output.stderr).unwrap();
+    assert!(
+        output.status.success() && report.contains("%  sum main.js:1\n") && report.contains("%  main.js:3\n"),
+        "{report}"
+    );
+    assert!(String::from_utf8(project.read("stacks.txt")).unwrap().contains("(top level) main.js:1;sum main.js:1"));
+}
+
+#[test]
+fn debugging_information_names_the_lines_of_the_js() {
+    let project = Project::new("debug");
+    project.write("main.js", WORK);
+    let c = succeeds(&mut project.porf(&["run", "-g", "--emit", "c", "main.js"]));
+    let (before, _) = c.rsplit_once("_host_divide(").unwrap();
+    let directive = before.lines().rfind(|line| line.starts_with("#line")).unwrap();
+    assert!(directive.starts_with("#line 3 \"") && directive.ends_with("main.js\""), "{directive}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_second_run_needs_no_compiler_until_a_file_appears() {
+    let project = Project::new("rerun");
+    project.write("main.js", "try { console.log(require('./extra')); } catch { console.log('none'); }");
+    project.write("cc.sh", "#!/bin/sh\necho >> calls\nexec cc \"$@\"");
+    fs::set_permissions(project.0.join("cc.sh"), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    let run = || succeeds(project.porf(&["run", "main.js"]).env("CC", project.0.join("cc.sh")));
+    assert_eq!(run(), "none\n");
+    let calls = project.read("calls");
+    assert_eq!((run(), project.read("calls")), ("none\n".into(), calls));
+    project.write("extra.js", "module.exports = 'found';");
+    assert_eq!(run(), "found\n");
+}

@@ -40,10 +40,26 @@ pub trait Loader: Send {
         false
     }
 
+    /// Where a debugger finds a file.
+    fn path(&self, name: &str) -> String {
+        name.into()
+    }
+
     /// The installed package that a file belongs to, unless it is the user's own.
     fn package(&self, _name: &str) -> Option<String> {
         None
     }
+}
+
+/// What the `#line` directives of the C name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Lines {
+    #[default]
+    None,
+    /// The JS files, for a debugger.
+    Files,
+    /// [`crate::Site`]s, for the profiler.
+    Sites,
 }
 
 /// Who may use `Porffor.wasm`, which can reach any memory.
@@ -85,6 +101,9 @@ pub struct Options {
     pub verify: bool,
     /// Names of optimisation passes to leave out.
     pub skip_passes: Vec<String>,
+    pub lines: Lines,
+    /// Fills [`crate::Compiled::explanation`].
+    pub explain: bool,
     /// Fills [`crate::Compiled::ir`].
     pub print_ir: bool,
 }
@@ -100,6 +119,8 @@ impl Default for Options {
             inline_wasm: InlineWasm::default(),
             verify: false,
             skip_passes: Vec::new(),
+            lines: Lines::None,
+            explain: false,
             print_ir: false,
         }
     }

@@ -6,6 +6,7 @@ mod arithmetic;
 mod bindings;
 mod declared;
 pub mod diagnostic;
+mod explain;
 mod input;
 pub mod interface;
 pub mod ir;
@@ -22,8 +23,8 @@ mod usage;
 mod wasm;
 
 pub use diagnostic::Diagnostic;
-pub use input::{Entry, EntryKind, InlineWasm, Loader, Options, Traits};
-pub use output::{Compiled, Usage};
+pub use input::{Entry, EntryKind, InlineWasm, Lines, Loader, Options, Traits};
+pub use output::{Compiled, SITE_PREFIX, Site, Usage};
 
 /// The passes recurse over syntax trees and dominator trees, whose depth the parser limits. Only what is used of this
 /// is ever touched.

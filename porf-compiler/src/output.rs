@@ -22,6 +22,22 @@ pub struct Compiled {
     pub warnings: Vec<Diagnostic>,
     /// The text form of the final IR, if it was asked for.
     pub ir: String,
+    /// Which functions were specialised and why the others were not, if that was asked for.
+    pub explanation: String,
+    /// Filled for [`crate::Lines::Sites`].
+    pub sites: Vec<Site>,
+}
+
+/// In debugging information, a file whose name is this and a number stands for the [`Site`] with that index.
+pub const SITE_PREFIX: &str = "porf-site-";
+
+/// What some machine code was compiled from.
+#[derive(Clone, Debug)]
+pub struct Site {
+    /// The function, and then the innermost one that was inlined into it there, if any.
+    pub functions: Vec<String>,
+    /// The file of the last of those.
+    pub file: String,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -1,6 +1,7 @@
 //! The stages of compilation, in order.
 
 use crate::bindings::Bindings;
+use crate::explain::explain;
 use crate::ir::{self, FunctionId, Op, Program, Shapes, Variant};
 use crate::predict::Prediction;
 use crate::source::Sources;
@@ -19,11 +20,12 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
         && !program.is_interruptible
         && arithmetic::recognise(&mut program, &live, &bindings);
     let prediction = options.optimise.then(|| Prediction::new(&program, &live, &bindings)).flatten();
-    let mut variants = prediction.map_or_else(Vec::new, |prediction| specialise(&prediction, &mut shapes));
+    let mut variants = prediction.as_ref().map_or_else(Vec::new, |prediction| specialise(prediction, &mut shapes));
     for variant in &mut variants {
         passes::run(passes::SPECIALISED, &mut variant.function, &shapes, &program.strings, options).map_err(bug)?;
     }
-    let output = wasm::emit(&program, &live, &bindings, &mut shapes, &variants, &sources);
+    let output = wasm::emit(&program, &live, &bindings, &mut shapes, &variants, &sources, (options.lines, loader));
+    let explanation = options.explain.then(|| explain(&program, &live, prediction.as_ref(), &variants, &sources));
     Ok(Compiled {
         wasm: output.wasm,
         exports: program.exports.iter().map(|export| export.function.clone()).collect(),
@@ -33,6 +35,8 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
         runtime_functions: output.runtime_functions,
         usage: usage::find(&program, &live, &variants, &output.used_strings),
         warnings,
+        explanation: explanation.unwrap_or_default(),
+        sites: output.sites,
         ir: if options.print_ir { print(&program, &live, &variants) } else { String::new() },
     })
 }

@@ -62,6 +62,22 @@ impl Program {
         &self.functions[id.index()]
     }
 
+    /// A function's name and place, for people.
+    pub fn describe(&self, id: FunctionId, sources: &crate::source::Sources) -> String {
+        let function = self.function(id);
+        let Some((file, line)) = sources.line(function.span) else { return "(start)".into() };
+        let name = self.strings.text(function.name).replace(char::is_control, " ");
+        let is_file = self.entries.contains(&id) || function.span.start == function.span.end;
+        let name = if !name.is_empty() {
+            &name
+        } else if is_file {
+            "(top level)"
+        } else {
+            "(anonymous)"
+        };
+        format!("{name} {}:{line}", sources.name(file))
+    }
+
     pub fn function_ids(&self) -> impl Iterator<Item = FunctionId> + use<> {
         (0..self.functions.len() as u32).map(FunctionId)
     }

@@ -158,6 +158,11 @@ impl<'p> Prediction<'p> {
         self.facts[function.index()].as_ref().expect("only live functions have closures")
     }
 
+    /// Whether the function has any context.
+    pub fn is_called(&self, function: FunctionId) -> bool {
+        self.contexts_of.contains_key(&function)
+    }
+
     /// How many instructions the program has.
     pub fn size(&self) -> usize {
         self.facts.iter().flatten().map(|facts| facts.size).sum()

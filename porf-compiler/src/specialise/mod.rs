@@ -29,10 +29,10 @@ const PROGRAM_BUDGET: usize = 60_000;
 /// About how much of that a generic instruction becomes.
 const GROWTH: usize = 4;
 /// In a program of more instructions than this, only functions whose types are mostly known are specialised.
-const LARGE_PROGRAM: usize = 6_000;
+pub const LARGE_PROGRAM: usize = 6_000;
 const MAX_UNKNOWN_PERCENT: usize = 15;
 /// Larger functions stay generic.
-const MAX_FUNCTION_SIZE: usize = 6_000;
+pub const MAX_FUNCTION_SIZE: usize = 6_000;
 
 /// What the builders of all variants share.
 pub struct Plan<'a, 'p> {

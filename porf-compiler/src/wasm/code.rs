@@ -5,6 +5,7 @@ use wasm_encoder::{BlockType, Encode, Instruction, MemArg, MemArgTarget, ValType
 
 use super::helpers::Helper;
 use crate::ir::{FunctionId, VariantId, WasmBlockId};
+use crate::source::Span;
 
 /// The memory of the instance's cells.
 pub const HEAP: u32 = 0;
@@ -66,6 +67,9 @@ pub struct Code {
     references: Vec<(usize, Reference)>,
     /// Whether what is written from now on rarely runs, so that helpers are called rather than inlined.
     pub cold: bool,
+    /// Where the code comes from, from the instruction with each number on.
+    pub origins: Vec<(u32, Span)>,
+    count: u32,
     locals: Vec<ValType>,
     bytes: Vec<u8>,
     depth: u32,
@@ -93,6 +97,8 @@ impl Code {
             references,
             locals,
             bytes,
+            origins: Vec::new(),
+            count: 0,
             depth: 0,
             cold: false,
         }
@@ -135,8 +141,13 @@ impl Code {
         self.local_names.push((local.0, name));
     }
 
+    pub fn comes_from(&mut self, span: Span) {
+        self.origins.push((self.count, span));
+    }
+
     pub fn op(&mut self, instruction: Instruction) -> &mut Self {
         instruction.encode(&mut self.bytes);
+        self.count += 1;
         self
     }
 
@@ -199,6 +210,7 @@ impl Code {
 
     fn refer(&mut self, reference: Reference) -> &mut Self {
         self.references.push((self.bytes.len(), reference));
+        self.count += 1;
         self
     }
 

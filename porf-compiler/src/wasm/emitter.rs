@@ -324,6 +324,7 @@ impl<'a, 'p> Emitter<'a, 'p> {
     /// Writes an instruction. If it throws, it leaves the function, unless the block's terminator is to see to that.
     pub fn instruction(&mut self, value: Value, caught: bool) {
         let instruction = &self.function[value];
+        self.c.comes_from(instruction.span);
         match instruction.op {
             Op::Typed(typed) => self.typed(value, typed),
             Op::Suspend => return self.suspend(value),

@@ -9,6 +9,7 @@ mod generic;
 mod handover;
 mod helpers;
 mod inline_wasm;
+mod lines;
 mod literals;
 mod module;
 mod numbers;
@@ -36,6 +37,7 @@ use crate::ir::{
     Function, FunctionId, Input, Op, Point, Program, ShapeId, Shapes, StringId, Typed, Variant, VariantId,
 };
 use crate::source::Sources;
+use crate::{Lines, Loader, Site};
 
 /// From this many instructions on, C takes long enough to compile that its cache must survive edits.
 const LARGE_PROGRAM: usize = 10_000;
@@ -44,6 +46,7 @@ const LARGE_PROGRAM: usize = 10_000;
 pub struct Unit<'p> {
     program: &'p Program,
     sources: &'p Sources,
+    lines: Lines,
     names: Vec<String>,
     bindings: &'p Bindings,
     shapes: &'p Shapes,
@@ -59,6 +62,7 @@ pub struct Output {
     pub wasm: Vec<u8>,
     pub runtime_functions: Vec<RuntimeFn>,
     pub used_strings: Vec<StringId>,
+    pub sites: Vec<Site>,
 }
 
 pub fn export_name(js_name: &str) -> String {
@@ -73,6 +77,7 @@ pub fn emit(
     shapes: &mut Shapes,
     variants: &[Variant],
     sources: &Sources,
+    (lines, loader): (Lines, &dyn Loader),
 ) -> Output {
     let functions =
         || live.iter().map(|&id| program.function(id)).chain(variants.iter().map(|variant| &variant.function));
@@ -96,8 +101,9 @@ pub fn emit(
     }
     let handovers = find_handovers(variants.iter().map(|variant| &variant.function));
     let names = symbols::function_names(program, live);
-    let unit = Unit { program, sources, names, bindings, shapes, variants, literal_shapes, handovers, dispatched };
-    unit.emit(Data::new(program, shapes, sources, live.to_vec(), caches, literal_bytes))
+    let unit =
+        Unit { program, sources, lines, names, bindings, shapes, variants, literal_shapes, handovers, dispatched };
+    unit.emit(Data::new(program, shapes, sources, live.to_vec(), caches, literal_bytes), loader)
 }
 
 fn find_handovers<'a>(variants: impl Iterator<Item = &'a Function>) -> FxHashMap<FunctionId, Vec<Point>> {
@@ -122,7 +128,7 @@ impl<'p> Unit<'p> {
         if self.dispatched.contains_key(&function) { Callee::Dispatch(function) } else { Callee::Generic(function) }
     }
 
-    fn emit(&self, mut data: Data<'p>) -> Output {
+    fn emit(&self, mut data: Data<'p>, loader: &dyn Loader) -> Output {
         let compiled = data.table.iter().map(|&function| self.entry_point(function));
         let table: Vec<_> = [Callee::Runtime(RuntimeFn::CallNative)].into_iter().chain(compiled).collect();
         let mut exports = vec![(CALL_EXPORT.to_owned(), Callee::CallTable), (RUN_EXPORT.to_owned(), Callee::Run)];
@@ -156,16 +162,27 @@ impl<'p> Unit<'p> {
         let used_strings = data.used_strings().collect();
         let is_large =
             data.table.iter().map(|&id| self.program.function(id).instructions.len()).sum::<usize>() > LARGE_PROGRAM;
-        let symbols = Symbols::new(if is_large {
+        let lines = lines::LineHints::new(self, functions.iter(), &data.table, &|name| loader.path(name));
+        // Lines are given by counting instructions, and an address from a symbol may take several.
+        let symbols = Symbols::new(if is_large && self.lines == Lines::None {
             data.symbols(self.shapes, &self.names).chain(owned).collect()
         } else {
             BTreeMap::new()
         });
         let (segments, data_end) = data.finish();
         Output {
-            wasm: module::assemble(Contents { functions, table, exports, segments, data_end, symbols }),
+            wasm: module::assemble(Contents {
+                functions,
+                table,
+                exports,
+                segments,
+                data_end,
+                symbols,
+                line_hints: lines.text,
+            }),
             runtime_functions,
             used_strings,
+            sites: lines.sites,
         }
     }
 

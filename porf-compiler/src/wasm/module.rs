@@ -29,6 +29,7 @@ pub struct Contents {
     pub segments: [(u32, Vec<u8>); 3],
     pub data_end: u32,
     pub symbols: Symbols,
+    pub line_hints: String,
 }
 
 type FunctionType = (Vec<ValType>, Vec<ValType>);
@@ -88,7 +89,7 @@ fn hints(contents: &Contents) -> String {
             _ => Ok(()),
         };
     }
-    hints
+    hints + &contents.line_hints
 }
 
 pub fn assemble(mut contents: Contents) -> Vec<u8> {
