@@ -6,7 +6,12 @@ use crate::object::Shape;
 use crate::{Intrinsic, Object, Value, Vm};
 
 pub extern "C" fn allocate(vm: Vm, size: u32) -> u32 {
-    vm.allocate_slowly(size).unwrap_or(0)
+    let overdraft = vm.state().heap.overdraft;
+    vm.allocate_slowly(size).unwrap_or_else(|_| {
+        // A variant hands over and tries again, which must not use up the room that is kept for a handler.
+        vm.state().heap.overdraft = overdraft;
+        0
+    })
 }
 
 pub extern "C" fn remember(vm: Vm, cell: u32) {

@@ -99,7 +99,7 @@ fn endless_recursion_is_an_error_on_any_stack() {
 fn running_out_of_memory_is_an_error() -> Result<()> {
     for options in [Options::new().memory_limit(8 << 20), Options::new().reservation(0)] {
         let mut js = state::Instance::with_options(options)?;
-        assert_eq!(js.hoard().unwrap_err().name(), "RangeError");
+        assert_eq!(js.hoard().unwrap_err().to_string(), "RangeError: out of memory");
         assert!(js.next()?.value > 1000.0);
     }
     Ok(())
