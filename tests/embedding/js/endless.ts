@@ -1,5 +1,7 @@
 const fib = (n: number): number => (n < 2 ? n : fib(n - 1) + fib(n - 2));
 const vast = () => ({ length: 2 ** 53 - 1 });
+const longText = (odd: string) => ["a".repeat(1e6), odd, "a"].join("");
+const longTexts = () => new Array(2e5).fill(longText("b"));
 
 let cleanups = 0;
 
@@ -29,6 +31,9 @@ const ways: Record<string, () => unknown> = {
   bigint() {
     for (const big = 7n ** 100000n; ; ) (big * big).toString();
   },
+  wait: () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1e9),
+  sortTexts: () => longTexts().sort(),
+  findText: () => longTexts().indexOf(longText("c")),
   includes: () => Array.prototype.includes.call(vast(), 1),
   copyWithin: () => Array.prototype.copyWithin.call(vast(), 0, 1),
   fill: () => Array.prototype.fill.call(new Proxy(vast(), { set: () => true }), 0),

@@ -75,6 +75,7 @@ fn is_same_text(left: View, right: View) -> bool {
 fn position(vm: Vm, items: &[Value], wanted: Value, backwards: bool) -> Result<Option<usize>> {
     if wanted.is_string() || wanted.is_bigint() {
         for step in 0..items.len() {
+            vm.check_stack()?;
             let index = if backwards { items.len() - 1 - step } else { step };
             let equal = match items[index].as_string().zip(wanted.as_string()) {
                 Some((item, wanted)) => {

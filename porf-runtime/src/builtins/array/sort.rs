@@ -79,7 +79,7 @@ fn sort_as_strings(vm: Vm, items: &mut [Value]) -> Result<()> {
     }
     let text = |position: Value| JsString::at(texts.get(vm, position.payload()).payload()).flat_view(vm);
     merge_sort::sort(items, vm.new_values(items.len())?.items_mut(vm), |earlier, later| {
-        Ok(text(earlier).compare(text(later)).is_gt())
+        vm.check_stack().map(|()| text(earlier).compare(text(later)).is_gt())
     })?;
     items.iter_mut().for_each(|item| *item = originals.get(vm, item.payload()));
     Ok(())

@@ -39,7 +39,12 @@ pub fn wait(vm: Vm, call: &Call) -> Result {
     if timeout > MAX_TIMEOUT {
         return Err(vm.type_error("Atomics.wait would never return: no other thread shares this memory"));
     }
-    (vm.host().sleep)(timeout);
+    let (mut left, nap) = (timeout, if vm.state().exchange.expects_halts { 10.0 } else { timeout });
+    while left > 0.0 {
+        vm.check_stack()?;
+        (vm.host().sleep)(left.min(nap));
+        left -= nap;
+    }
     Ok(vm.string("timed-out")?.into())
 }
 
