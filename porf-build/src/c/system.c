@@ -65,7 +65,7 @@ SYSTEM_CALL u32 system_memory_grow(u8* memory, u32 more) {
 // The lowest address that the main thread's stack can grow to.
 static u64 find_stack_end(void) {
 #ifdef _WIN32
-  MEMORY_BASIC_INFORMATION region;
+  MEMORY_BASIC_INFORMATION region = {0};
   VirtualQuery(&region, &region, sizeof region);
   return (uintptr_t)region.AllocationBase;
 #else
