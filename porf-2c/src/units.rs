@@ -11,6 +11,8 @@ use crate::{Context, Error, Output, Unit, function};
 const TYPES: &str = include_str!("c/types.h");
 const INSTANCE_TYPES: &str = include_str!("c/instance.h");
 const PRELUDE: &str = include_str!("c/prelude.h");
+/// In bytes of C: more than a reader would scroll past.
+const LONG_SETUP: usize = 8 << 10;
 
 /// The part of the C that faces the embedder.
 #[derive(Default)]
@@ -218,8 +220,9 @@ impl Program<'_> {
             code.write(|index| &names[&index], &mut definitions);
             uses.extend(&code.uses);
         };
-        // These come first so that no `#line` of a function covers them.
-        if plan.has_setup {
+        // A reader wants the functions before the data, but no `#line` of a function may cover it.
+        let setup_is_last = context.hints.files.is_empty() && self.interface.setup.text.len() > LONG_SETUP;
+        if plan.has_setup && !setup_is_last {
             define("", &self.interface.setup);
         }
         plan.residents.iter().filter_map(|index| self.interface.exports.get(index)).for_each(|code| define("", code));
@@ -227,6 +230,9 @@ impl Program<'_> {
             let origin = context.hints.functions[*index as usize].lines.first();
             let origin = origin.map(|origin| function::line_directive(context, origin)).unwrap_or_default();
             define(&(origin + if shared.contains(index) { "" } else { "static " }), &self.functions[index].code);
+        }
+        if plan.has_setup && setup_is_last {
+            define("", &self.interface.setup);
         }
 
         let parts = [TYPES, PRELUDE, &self.declarations(&uses), &prototypes, definitions.trim_end()];

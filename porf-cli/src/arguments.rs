@@ -53,6 +53,7 @@ pub enum Product {
 pub enum Stage {
     Ir,
     Wasm,
+    Wat,
     C,
 }
 
@@ -166,7 +167,8 @@ fn parse_stage(text: &str) -> Result<Stage, &'static str> {
     match text {
         "ir" => Ok(Stage::Ir),
         "wasm" => Ok(Stage::Wasm),
+        "wat" => Ok(Stage::Wat),
         "c" => Ok(Stage::C),
-        _ => Err("expected `ir`, `wasm` or `c`"),
+        _ => Err("expected `ir`, `wasm`, `wat` or `c`"),
     }
 }

@@ -83,6 +83,10 @@ fn compile(job: Job) -> Result<()> {
         Product::Wasm(output) => deliver(&machine.standalone_wasm()?, Some(&output), &sources),
         Product::Stage(Stage::Ir, output) => deliver(program.compiled.ir.as_bytes(), output.as_deref(), &sources),
         Product::Stage(Stage::Wasm, output) => deliver(&program.compiled.wasm, output.as_deref(), &sources),
+        Product::Stage(Stage::Wat, output) => {
+            let text = wasmprinter::print_bytes(&program.compiled.wasm).map_err(|cause| format!("error: {cause}"))?;
+            deliver(text.as_bytes(), output.as_deref(), &sources)
+        }
         Product::Stage(Stage::C, output) => {
             let units = machine.native().units()?.into_iter();
             let text: String = units.map(|unit| format!("/* {}.c */\n{}\n", unit.name, unit.source)).collect();

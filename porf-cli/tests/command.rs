@@ -147,7 +147,7 @@ fn wrong_usage_has_status_2() {
     fails(&mut project.porf(&["hello.js"]), 2, "there is no command `hello.js`");
     fails(&mut project.porf(&["native", "hello.js"]), 2, "expected OUT");
     fails(&mut project.porf(&["run", "hello.js", "--fast"]), 2, "--fast");
-    fails(&mut project.porf(&["run", "hello.js", "--emit=exe"]), 2, "expected `ir`, `wasm` or `c`");
+    fails(&mut project.porf(&["run", "hello.js", "--emit=exe"]), 2, "expected `ir`, `wasm`, `wat` or `c`");
     assert!(succeeds(&mut project.porf(&["--help"])).contains("porf native FILE OUT"));
 }
 
@@ -157,6 +157,7 @@ fn each_stage_can_be_seen_without_a_c_compiler() {
     let emit = |arguments: &[&str]| succeeds(project.porf(arguments).env("CC", "no-such-compiler"));
     assert!(emit(&["run", "--emit", "ir", "hello.js"]).contains("hello"));
     assert!(emit(&["run", "--emit", "c", "hello.js"]).contains("int main("));
+    assert!(emit(&["run", "--emit", "wat", "hello.js"]).contains("(func $run"));
     emit(&["native", "--emit", "wasm", "hello.js", "hello.wasm"]);
     assert!(project.read("hello.wasm").starts_with(b"\0asm"));
 }

@@ -8,9 +8,7 @@ fn main() {
     Build::new().file("js/awkward.ts").compile("awkward");
     Build::new().file("js/hosted.ts").compile("hosted");
     Build::new().file("js/endless.ts").interruptible(true).compile("endless");
-    let mut system = Build::new();
-    system.cc().opt_level(0);
-    system.file("js/system.js").allow_system().compile("system");
+    Build::new().file("js/system.js").allow_system().debug(true).compile("system");
     Build::new().files(["js/first.js", "js/second.js"]).compile("scripts");
 
     let mut geometry = Build::new();

@@ -9,8 +9,9 @@ use porf_abi::system::SystemFn;
 use porf_runtime::{Link, Options, Program, Stack, Vm};
 
 const PAGE_SIZE: usize = 1 << 16;
-/// The heap is reserved whole, so that the allocator's memory can grow behind it.
-const RESERVATIONS: [usize; 3] = [1 << 30, 256 << 20, 64 << 20];
+/// The heap is reserved whole, so that the allocator's memory can grow behind it. Each size leaves that some room
+/// under a limit that is a power of two.
+const RESERVATIONS: [usize; 4] = [896 << 20, 384 << 20, 192 << 20, 64 << 20];
 
 #[link(wasm_import_module = "program")]
 unsafe extern "C" {
