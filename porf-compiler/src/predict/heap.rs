@@ -6,7 +6,7 @@ use super::builtins::{self, Builtin};
 use super::calls::Arguments;
 use super::types::*;
 use super::{ContextId, Prediction};
-use crate::ir::{Op, Range, StringId, Value, VariableId};
+use crate::ir::{FunctionId, Op, Range, StringId, Value, VariableId};
 
 /// How far up a chain of prototypes a property is looked for.
 const MAX_CHAIN: usize = 8;
@@ -24,6 +24,12 @@ pub enum Cell {
     Parent(Object),
     /// What is stored in unknown objects under a name, or under computed keys.
     Stray(Option<StringId>),
+    /// The kinds of value that any object has under a name, with [`GETTER_MARK`] for objects.
+    Named(StringId),
+    /// The prototypes that have a function as a method.
+    Homes(FunctionId),
+    /// The instances that inherit from a prototype.
+    Heirs(Object),
     /// The functions that any object has under a name.
     Methods(StringId),
     /// The getters that any object has under a name.
@@ -105,11 +111,35 @@ impl Prediction<'_> {
             self.keys_of.entry(object).or_default().push(key);
         }
         self.write(key.map_or(Cell::Elements(object), |key| Cell::Field(object, key)), value);
-        if let (Some(key), Some(_)) = (key, self.only_function(value)) {
+        self.note_named(key, value);
+        if let (Some(key), Some(method)) = (key, self.only_function(value)) {
+            if let Object::Prototype(_) = object {
+                let home = self.sets.only(object);
+                self.write(Cell::Homes(method), home);
+            }
             self.write(Cell::Methods(key), value);
         }
         if self.is_raised(Cell::Escaped(object)) {
             self.escape(value);
+        }
+    }
+
+    fn note_named(&mut self, key: Option<StringId>, value: Type) {
+        let objects = if value.objects == Objects::NONE { 0 } else { GETTER_MARK };
+        key.map(|key| self.write(Cell::Named(key), Type::of(value.bits | objects)));
+    }
+
+    /// Notes that there are instances of a function, for the methods that they inherit.
+    pub(super) fn note_instances(&mut self, function: FunctionId) {
+        let (instance, mut prototype) = (self.sets.only(Object::Instance(function)), Object::Prototype(function));
+        for _ in 0..MAX_CHAIN {
+            self.write(Cell::Heirs(prototype), instance);
+            let parent = self.read(Cell::Parent(prototype));
+            match self.objects(parent) {
+                &[parent @ Object::Prototype(_)] => prototype = parent,
+                &[Object::Instance(parent)] => prototype = Object::Prototype(parent),
+                _ => break,
+            }
         }
     }
 
@@ -255,6 +285,7 @@ impl Prediction<'_> {
     fn store_in_unknown(&mut self, receiver: Type, key: Option<StringId>, value: Type) {
         if receiver.has(UNKNOWN) {
             self.write(Cell::Stray(key), value);
+            self.note_named(key, value);
             self.escape(value);
         }
     }

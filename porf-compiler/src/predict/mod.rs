@@ -9,6 +9,7 @@ mod calls;
 mod declared;
 mod exports;
 mod facts;
+mod habits;
 mod heap;
 mod inline_wasm;
 mod instances;
@@ -62,6 +63,7 @@ pub struct Prediction<'p> {
     pub has_bigints: bool,
     pub names: Names,
     facts: Vec<Option<Facts>>,
+    habits: habits::Habits,
     contexts: Vec<Context>,
     contexts_of: FxHashMap<FunctionId, Vec<ContextId>>,
     sets: ObjectSets,
@@ -86,13 +88,16 @@ pub struct Names {
 
 impl<'p> Prediction<'p> {
     pub fn new(program: &'p Program, live: &[FunctionId], bindings: &'p Bindings) -> Option<Self> {
-        let mut facts: Vec<_> = program.functions.iter().map(|_| None).collect();
+        let mut facts: Vec<Option<Facts>> = program.functions.iter().map(|_| None).collect();
         live.iter().for_each(|&id| facts[id.index()] = Some(Facts::new(program.function(id))));
         let mut instructions = live.iter().flat_map(|&id| &program.function(id).instructions);
         let has_bigints =
             ["BigInt", "BigInt64Array", "BigUint64Array"].iter().any(|name| program.strings.find(name).is_some())
                 || instructions.any(|instruction| instruction.op == Op::Runtime(RuntimeFn::NewBigInt));
+        let graphs = live.iter().filter_map(|&id| Some((id, &facts[id.index()].as_ref()?.cfg)));
+        let habits = habits::Habits::new(program, graphs, has_bigints);
         let mut prediction = Self {
+            habits,
             program,
             bindings,
             entries: Vec::new(),

@@ -7,8 +7,8 @@ use porf_abi::intrinsics::Intrinsic;
 use super::arithmetic;
 use super::calls::Arguments;
 use super::types::*;
-use super::{Cell, Context, Prediction};
-use crate::ir::{BinaryOp, BlockId, Constant, Function, Op, Range, StringId, Terminator, UnaryOp, Value};
+use super::{Cell, Context, ContextId, Prediction};
+use crate::ir::{BinaryOp, BlockId, Constant, Function, FunctionId, Op, Range, StringId, Terminator, UnaryOp, Value};
 
 impl Type {
     pub fn of_constant(constant: Constant) -> Self {
@@ -24,6 +24,12 @@ impl Type {
 }
 
 impl Context {
+    /// The functions that an instruction may call, each with the context that it enters.
+    pub fn called_at(&self, site: Value) -> impl Iterator<Item = (FunctionId, ContextId)> {
+        let callees = self.callees.range((site, FunctionId(0))..=(site, FunctionId(u32::MAX)));
+        callees.map(|(&(_, function), &context)| (function, context))
+    }
+
     pub fn type_of(&self, function: &Function, value: Value) -> Type {
         match function[value].op {
             Op::Constant(constant) => Type::of_constant(constant),
@@ -58,6 +64,7 @@ impl<'p> Prediction<'p> {
                 self.steps += 1 + function[block].body.len();
                 for (index, &value) in function[block].body.iter().enumerate() {
                     let result = self.transfer(value, index);
+                    let result = if result.has(UNKNOWN) { self.refine(value, result) } else { result };
                     let old = self.here().types[value.index()];
                     self.here().types[value.index()] = self.join(old, result);
                 }
@@ -224,6 +231,7 @@ impl<'p> Prediction<'p> {
         self.each(new_target).into_iter().fold(Type::of(new_target.bits & UNKNOWN), |all, object| {
             let Object::Function(function) = object else { return all.with(UNKNOWN) };
             self.layout(function);
+            self.note_instances(function);
             let instance = self.sets.only(Object::Instance(function));
             self.join(all, instance)
         })

@@ -45,8 +45,7 @@ impl Builder<'_, '_, '_> {
     }
 
     fn callees(&self, site: Value) -> Vec<(FunctionId, ContextId)> {
-        let callees = self.context().callees.range((site, FunctionId(0))..=(site, FunctionId(u32::MAX)));
-        callees.map(|(&(_, function), &context)| (function, context)).collect()
+        self.context().called_at(site).collect()
     }
 
     /// Has variants made for what an instruction that stays generic will call.

@@ -11,6 +11,7 @@ mod instructions;
 mod iteration;
 mod operands;
 mod operators;
+mod priority;
 mod properties;
 mod unroll;
 
@@ -45,6 +46,8 @@ pub struct Plan<'a, 'p> {
     considered: FxHashSet<(ContextId, bool)>,
     spent: usize,
     is_large: bool,
+    /// In a large program, the contexts that may have variants.
+    chosen: FxHashSet<ContextId>,
 }
 
 pub fn specialise(prediction: &Prediction, shapes: &mut Shapes) -> Vec<Variant> {
@@ -57,11 +60,15 @@ pub fn specialise(prediction: &Prediction, shapes: &mut Shapes) -> Vec<Variant> 
         unbuilt,
         considered,
         spent: 0,
+        chosen: FxHashSet::default(),
         is_large: prediction.size() > LARGE_PROGRAM,
     };
+    if plan.is_large {
+        plan.chosen = plan.most_rewarding();
+    }
     prediction.entries.iter().for_each(|&entry| plan.consider(entry, false));
     prediction.exported.iter().for_each(|&export| plan.consider(export, true));
-    prediction.escaped.iter().for_each(|&callback| plan.consider(callback, false));
+    prediction.escaped.iter().for_each(|&callback| plan.consider(callback, true));
     let mut variants = Vec::new();
     while let Some(id) = plan.unbuilt.pop_front() {
         let (inputs, result) = (plan.inputs(id), plan.result(id));
@@ -114,8 +121,10 @@ impl Plan<'_, '_> {
             return Some(known);
         }
         let facts = self.prediction.facts(self.prediction.context(id).function);
-        let repeats = hot || !facts.cfg.loops.is_empty() || self.is_recursive(id);
-        if !repeats || !self.can_specialise(id) || self.spent + GROWTH * facts.size > PROGRAM_BUDGET {
+        let repeats = hot || self.is_large || !facts.cfg.loops.is_empty() || self.is_recursive(id);
+        let fits =
+            if self.is_large { self.chosen.contains(&id) } else { self.spent + GROWTH * facts.size <= PROGRAM_BUDGET };
+        if !repeats || !fits || !self.can_specialise(id) {
             return None;
         }
         self.spent += GROWTH * facts.size;

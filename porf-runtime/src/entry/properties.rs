@@ -10,7 +10,8 @@ fn name(key: u32) -> Key {
 }
 
 pub extern "C" fn get_property(vm: Vm, target: Value, key: u32, cache: u32) -> Value {
-    vm.load_at_site(target, cache).unwrap_or_else(|| get_missed(vm, target, key, cache))
+    let shared = || vm.load_cached(target.as_object().filter(|_| !vm.should_fill(cache))?, name(key));
+    vm.load_at_site(target, cache).or_else(shared).unwrap_or_else(|| get_missed(vm, target, key, cache))
 }
 
 #[inline(never)]
@@ -94,9 +95,10 @@ fn small_index(key: Value) -> Option<u32> {
 /// The key, if it is a symbol or an interned string that cannot be an index.
 #[inline(always)]
 fn ready_name(vm: Vm, key: Value) -> Option<Key> {
-    let string = key.as_string().filter(|string| string.is_interned(vm));
-    let string = string.filter(|string| !matches!(string.flat_view(vm).get(0), Some(0x30..=0x39)));
-    string.map(Key::name).or(key.as_symbol().map(Key::from))
+    let Some(string) = key.as_string() else { return key.as_symbol().map(Key::from) };
+    // An interned string is flat, and its first byte is a digit if its first code unit is.
+    let is_name = string.is_interned(vm) && !vm.load::<u8>(string.data(vm)).is_ascii_digit();
+    is_name.then(|| Key::name(string))
 }
 
 /// The address of an element that a plain array has.
@@ -194,9 +196,14 @@ fn store_element(vm: Vm, target: Value, key: Value, value: Value, strict: bool) 
     extern "C" fn others(vm: Vm, target: Value, key: Value, value: Value, strict: bool) -> Value {
         Value::from_result(assign_element(vm, target, key, value, strict))
     }
-    let stored = target.as_object().zip(key.as_int()).and_then(|(object, index)| match object.class(vm) {
-        Class::TypedArray => TypedArray(object).set_int(vm, index as u32, value.as_int()?),
-        _ => array_element(vm, object, index as u32).map(|address| vm.write(object.address(), address, value)),
+    let stored = target.as_object().and_then(|object| match key.as_int() {
+        Some(index) if object.is(vm, Class::TypedArray) => {
+            TypedArray(object).set_int(vm, index as u32, value.as_int()?)
+        }
+        Some(index) => {
+            array_element(vm, object, index as u32).map(|address| vm.write(object.address(), address, value))
+        }
+        None => vm.store_cached(object, ready_name(vm, key)?, value),
     });
     stored.map_or_else(|| others(vm, target, key, value, strict), Value::from)
 }

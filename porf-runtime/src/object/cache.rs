@@ -15,8 +15,8 @@ use super::{Class, Shape, attribute, flag};
 use crate::{Intrinsic, Key, Object, Result, Value, Vm, atom};
 
 const BUCKETS: usize = 256;
-const LOAD_ENTRIES: u32 = 4096;
-const STORE_ENTRIES: u32 = 1024;
+const LOAD_ENTRIES: u32 = 2048;
+const STORE_ENTRIES: u32 = 512;
 pub(crate) const GLOBAL_CACHE_SIZE: u32 = (LOAD_ENTRIES + STORE_ENTRIES) * size_of::<Entry>() as u32;
 
 /// A dictionary that has needed this many shapes is no longer cached.
@@ -33,6 +33,8 @@ const SITE_SECOND: u32 = 32;
 /// In the inline cache of a load: a second shape that inherits the property, and its value.
 const SITE_SECOND_INHERITING: u32 = 24;
 const SITE_SECOND_INHERITED: u32 = 40;
+/// In the inline cache of a load or a store: how often it has missed.
+const SITE_MISSES: u32 = 28;
 /// Stands for the shape of every string.
 const STRING_SHAPE: u32 = 1;
 
@@ -52,7 +54,7 @@ enum Outcome {
 }
 
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(C, align(32))]
 struct Entry {
     shape: u32,
     key: u32,
@@ -90,7 +92,8 @@ fn bucket_of(key: Key) -> usize {
 impl Vm {
     #[inline(always)]
     fn entry_address(self, shape: Shape, key: Key, store: bool) -> u32 {
-        let hash = (shape.address() ^ key.address().rotate_left(13)).wrapping_mul(0x9e37_79b1) >> 20;
+        // Only the part that depends on the shape is waited for, so the key alone is mixed.
+        let hash = shape.address() / porf_abi::layout::shape::SIZE + (key.address().wrapping_mul(0x9e37_79b1) >> 21);
         let index = if store { LOAD_ENTRIES + hash % STORE_ENTRIES } else { hash % LOAD_ENTRIES };
         self.state().caches.global + index * size_of::<Entry>() as u32
     }
@@ -157,6 +160,14 @@ impl Vm {
     fn placed_at(self, object: Object, offset: u32) -> u32 {
         let overflow = self.load::<u32>(object.address() + object::OVERFLOW).wrapping_sub(1);
         core::hint::select_unpredictable(offset & 1 == 0, object.address(), overflow) + offset
+    }
+
+    /// Counts a miss, and says whether to fill the cache. One that sees many shapes is rarely worth it.
+    #[inline(always)]
+    pub(crate) fn should_fill(self, site: u32) -> bool {
+        let misses = self.load::<u32>(site + SITE_MISSES).wrapping_add(1);
+        self.store(site + SITE_MISSES, misses);
+        misses < 8 || misses.is_multiple_of(61)
     }
 
     /// The address of an own property, if the inline cache knows it.
@@ -227,12 +238,22 @@ impl Vm {
         Ok(value)
     }
 
+    /// Assigns to an own property, if the global cache knows it.
+    #[inline(always)]
+    pub(crate) fn store_cached(self, object: Object, key: Key, value: Value) -> Option<()> {
+        let entry =
+            self.cached(object, key, true).filter(|it| matches!(it.outcome, Outcome::Inline | Outcome::Overflow))?;
+        self.write(object.address(), self.own_address(object, entry, 0), value);
+        Some(())
+    }
+
     /// A data property or its absence, if the global cache knows it.
     #[inline(always)]
     pub(crate) fn load_cached(self, object: Object, key: Key) -> Option<Value> {
         let entry = self.cached(object, key, false)?;
         match entry.outcome {
-            Outcome::Inline | Outcome::Overflow => Some(self.load(self.own_address(object, entry, 0))),
+            Outcome::Inline => Some(self.load(object.address() + entry.detail)),
+            Outcome::Overflow => Some(self.load(self.own_address(object, entry, 0))),
             Outcome::Inherited => Some(entry.value),
             _ => None,
         }

@@ -1,0 +1,89 @@
+//! Chooses the contexts that may have variants, when the budget does not reach to all.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{GROWTH, PROGRAM_BUDGET, Plan};
+use crate::ir::{BinaryOp, Op};
+use crate::predict::ContextId;
+use crate::predict::types::UNKNOWN;
+
+/// How many times a loop is taken to go round, and unknown code to call a function that it has.
+const REPEATS: f64 = 6.0;
+/// Chains of calls in loops would otherwise outweigh all that is known of a function itself.
+const MAX_CALLS: f64 = 1000.0;
+/// The most variants of one function.
+const MAX_VARIANTS: usize = 2;
+
+impl Plan<'_, '_> {
+    /// The contexts that gain most for their size, as many as the budget allows.
+    pub(super) fn most_rewarding(&self) -> FxHashSet<ContextId> {
+        let calls = self.estimate_calls();
+        let mut ranked: Vec<_> = calls.iter().filter(|(id, _)| self.can_specialise(**id)).collect::<Vec<_>>();
+        ranked.sort_by_cached_key(|&(&id, calls)| (std::cmp::Reverse((calls.sqrt() * self.gain(id)).to_bits()), id));
+        let (mut chosen, mut left, mut counts) =
+            (FxHashSet::default(), PROGRAM_BUDGET, FxHashMap::<_, usize>::default());
+        for (&id, _) in ranked {
+            let function = self.prediction.context(id).function;
+            let (cost, count) = (GROWTH * self.prediction.facts(function).size, counts.entry(function).or_default());
+            if cost <= left && (*count < MAX_VARIANTS || self.prediction.exported.contains(&id)) {
+                (left, *count) = (left - cost, *count + 1);
+                chosen.insert(id);
+            }
+        }
+        chosen
+    }
+
+    fn repeats(&self, id: ContextId, block: crate::ir::BlockId) -> f64 {
+        let cfg = &self.prediction.facts(self.prediction.context(id).function).cfg;
+        REPEATS.powi(cfg.loops_around(block).count().min(3) as i32)
+    }
+
+    /// Roughly how often each context is entered, by the likeliest way to it.
+    fn estimate_calls(&self) -> FxHashMap<ContextId, f64> {
+        let prediction = self.prediction;
+        let roots =
+            [(&prediction.entries, 1.0), (&prediction.escaped, REPEATS), (&prediction.exported, REPEATS * REPEATS)];
+        let mut pending: Vec<_> =
+            roots.iter().flat_map(|&(ids, calls)| ids.iter().map(move |&id| (id, calls))).collect();
+        let mut calls = FxHashMap::default();
+        while let Some((id, count)) = pending.pop() {
+            if calls.get(&id).is_some_and(|&known| known >= count) {
+                continue;
+            }
+            calls.insert(id, count);
+            let context = prediction.context(id);
+            let function = prediction.program.function(context.function);
+            for &block in &prediction.facts(context.function).cfg.order {
+                let calling = function[block].body.iter().filter(|&&site| function[site].op.may_throw());
+                for (site, callee) in calling.flat_map(|&site| context.called_at(site).map(move |it| (site, it.1))) {
+                    let each = if prediction.calls_back(id, site) { REPEATS } else { 1.0 };
+                    pending.push((callee, (count * each * self.repeats(id, block)).min(MAX_CALLS)));
+                }
+            }
+        }
+        calls
+    }
+
+    /// What one call saves, for each instruction that must be compiled.
+    fn gain(&self, id: ContextId) -> f64 {
+        let context = self.prediction.context(id);
+        let (function, facts) =
+            (self.prediction.program.function(context.function), self.prediction.facts(context.function));
+        let saving = |&value: &crate::ir::Value| {
+            let is_known = |&operand| !context.type_of(function, operand).has(UNKNOWN);
+            match function[value].op {
+                Op::Binary(BinaryOp::Add) if context.types[value.index()].has(crate::predict::types::STRING) => 0.0,
+                Op::Binary(_) | Op::Unary(_) | Op::GetElement | Op::SetElement { .. } => {
+                    if function[value].operands.iter().all(is_known) { 1.0 } else { 0.3 }
+                }
+                Op::GetProperty(_) | Op::SetProperty { .. } => 0.5,
+                _ => 0.0,
+            }
+        };
+        let reached = facts.cfg.order.iter().filter(|block| context.reached[block.index()]);
+        let saved =
+            reached.map(|&block| self.repeats(id, block) * function[block].body.iter().map(saving).sum::<f64>());
+        // Long stretches of arithmetic are unrolled loops.
+        saved.sum::<f64>() / (facts.size as f64 + 1.0).powf(0.75)
+    }
+}
