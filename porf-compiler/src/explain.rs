@@ -74,10 +74,7 @@ fn reason(prediction: &Prediction, id: FunctionId) -> &'static str {
     match () {
         () if facts.suspends => "it is a generator or an async function",
         () if facts.size > MAX_FUNCTION_SIZE => "it is too long; move its loops into functions of their own",
-        () if prediction.size() > crate::specialise::LARGE_PROGRAM => {
-            "in a program this large, only the functions that promise most and whose types are mostly known are specialised"
-        }
         () if facts.cfg.loops.is_empty() => "it has no loop, and no loop or recursion that was specialised calls it",
-        () => "no specialised code or known caller runs it, or the budget for specialised code was spent",
+        () => "no known caller runs it, or the budget for specialised code went to functions that promise more",
     }
 }

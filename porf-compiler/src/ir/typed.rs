@@ -131,6 +131,8 @@ pub enum Typed {
     Math(RuntimeFn),
     /// `[left, right]`, held alike.
     Compare(Comparison),
+    /// `[boxed, int]`: strict equality with an integer that fits an `i32`.
+    EqualsInt,
     /// `[bool]`
     Not,
     /// `[value]`

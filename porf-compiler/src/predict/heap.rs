@@ -260,6 +260,8 @@ impl Prediction<'_> {
 
     pub(super) fn set_property(&mut self, receiver: Type, key: StringId, value: Type) {
         self.store_in_unknown(receiver, Some(key), value);
+        // Where some of the objects have the property, the store is taken to be meant for those.
+        let is_known = self.each(receiver).into_iter().any(|object| self.starts_with(object, key));
         for object in self.each(receiver) {
             match object {
                 Object::Array(..) if self.names.length == Some(key) => {}
@@ -273,7 +275,7 @@ impl Prediction<'_> {
                     self.escape(value);
                 }
                 _ => {
-                    if !self.starts_with(object, key) {
+                    if !is_known {
                         self.raise(Cell::Irregular(object));
                     }
                     self.store(object, Some(key), value);

@@ -168,11 +168,6 @@ impl<'p> Prediction<'p> {
         self.contexts_of.contains_key(&function)
     }
 
-    /// How many instructions the program has.
-    pub fn size(&self) -> usize {
-        self.facts.iter().flatten().map(|facts| facts.size).sum()
-    }
-
     pub fn objects(&self, of: Type) -> &[Object] {
         self.sets.get(of.objects)
     }

@@ -17,6 +17,7 @@ const TINY_SIZE: usize = 24;
 const MAX_UNROLLING: usize = 2;
 /// A variant stops inlining when it has this many instructions.
 const MAX_INLINED_SIZE: usize = 6_000;
+const MAX_INLINED_SIZE_IN_LARGE_PROGRAM: usize = 1_200;
 const MAX_INLINING_DEPTH: usize = 8;
 
 /// A call whose callee is known.
@@ -102,7 +103,12 @@ impl Builder<'_, '_, '_> {
     fn should_inline(&self, context: ContextId) -> bool {
         let facts = self.prediction.facts(self.prediction.context(context).function);
         let callers: Vec<_> = self.callers().map(|(_, frame)| frame.context).collect();
-        let limit = if self.in_loop() && !self.plan.is_large { MEDIUM_SIZE } else { SMALL_SIZE };
+        let (limit, room) = match (self.plan.is_large, self.in_loop()) {
+            (false, true) => (MEDIUM_SIZE, MAX_INLINED_SIZE),
+            (false, false) => (SMALL_SIZE, MAX_INLINED_SIZE),
+            (true, true) => (SMALL_SIZE, MAX_INLINED_SIZE_IN_LARGE_PROGRAM),
+            (true, false) => (TINY_SIZE / 2, MAX_INLINED_SIZE_IN_LARGE_PROGRAM),
+        };
         // A function with a loop pays for its call many times over, and on its own it survives a caller's handover.
         self.is_hot()
             && self.plan.can_specialise(context)
@@ -111,7 +117,7 @@ impl Builder<'_, '_, '_> {
             && callers.iter().filter(|&&caller| caller == context).count()
                 <= if facts.size <= TINY_SIZE { MAX_UNROLLING } else { 0 }
             && callers.len() <= MAX_INLINING_DEPTH
-            && self.function.instructions.len() <= MAX_INLINED_SIZE
+            && (self.function.instructions.len() <= room || facts.size <= TINY_SIZE / 3)
     }
 
     fn call_known(&mut self, site: Value, context: ContextId, call: Call) -> Operand {

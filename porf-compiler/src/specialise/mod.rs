@@ -20,8 +20,8 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::builder::Builder;
-use crate::ir::{FunctionId, Input, KnownShape, Liveness, Op, Range, Rep, Shapes, Typed, Value, Variant, VariantId};
-use crate::predict::types::{UNDEFINED, UNKNOWN};
+use crate::ir::{FunctionId, Input, KnownShape, Liveness, Op, Range, Rep, Shapes, Typed, Variant, VariantId};
+use crate::predict::types::UNDEFINED;
 use crate::predict::{Cell, ContextId, Object, Prediction};
 
 /// Specialised code is what C compilers spend their time on, so a program gets about this much of it, counted in
@@ -29,9 +29,6 @@ use crate::predict::{Cell, ContextId, Object, Prediction};
 const PROGRAM_BUDGET: usize = 60_000;
 /// About how much of that a generic instruction becomes.
 const GROWTH: usize = 4;
-/// In a program of more instructions than this, only functions whose types are mostly known are specialised.
-pub const LARGE_PROGRAM: usize = 6_000;
-const MAX_UNKNOWN_PERCENT: usize = 15;
 /// Larger functions stay generic.
 pub const MAX_FUNCTION_SIZE: usize = 6_000;
 
@@ -45,6 +42,7 @@ pub struct Plan<'a, 'p> {
     /// The contexts that generic code is known to call, and whether it does so often.
     considered: FxHashSet<(ContextId, bool)>,
     spent: usize,
+    /// Whether there is more to specialise than a C compiler should be given.
     is_large: bool,
     /// In a large program, the contexts that may have variants.
     chosen: FxHashSet<ContextId>,
@@ -61,11 +59,9 @@ pub fn specialise(prediction: &Prediction, shapes: &mut Shapes) -> Vec<Variant> 
         considered,
         spent: 0,
         chosen: FxHashSet::default(),
-        is_large: prediction.size() > LARGE_PROGRAM,
+        is_large: false,
     };
-    if plan.is_large {
-        plan.chosen = plan.most_rewarding();
-    }
+    plan.choose();
     prediction.entries.iter().for_each(|&entry| plan.consider(entry, false));
     prediction.exported.iter().for_each(|&export| plan.consider(export, true));
     prediction.escaped.iter().for_each(|&callback| plan.consider(callback, true));
@@ -99,20 +95,7 @@ impl Plan<'_, '_> {
 
     fn can_specialise(&self, id: ContextId) -> bool {
         let facts = self.prediction.facts(self.prediction.context(id).function);
-        !facts.suspends && facts.size <= MAX_FUNCTION_SIZE && (!self.is_large || self.is_mostly_known(id))
-    }
-
-    fn is_mostly_known(&self, id: ContextId) -> bool {
-        let context = self.prediction.context(id);
-        let function = self.prediction.program.function(context.function);
-        let works_on_unknown = |&value: &Value| {
-            let instruction = &function[value];
-            let subject = instruction.operands.first().map(|&operand| context.type_of(function, operand));
-            instruction.op.effects(self.shapes).unknown
-                && subject.is_none_or(|subject| subject.has(UNKNOWN) || subject.is_none())
-        };
-        function.placed().filter(works_on_unknown).count() * 100
-            <= MAX_UNKNOWN_PERCENT * self.prediction.facts(context.function).size
+        !facts.suspends && facts.size <= MAX_FUNCTION_SIZE
     }
 
     /// The variant for a context, if it is to have one.

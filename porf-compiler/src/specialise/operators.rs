@@ -132,6 +132,11 @@ impl Builder<'_, '_, '_> {
         } else if op == BinaryOp::StrictEquals && is_nullish(right) {
             let tag = if self.is_constant(right, Constant::Null) { value::NULL } else { value::UNDEFINED };
             Some(self.has_tag(left, (tag, tag)))
+        } else if let Some((boxed, int)) = [(left, right), (right, left)].into_iter().find(|&(boxed, int)| {
+            let is_small = self.rep(int) == Rep::Int && self.range(int.value).within(Range::INT32);
+            op == BinaryOp::StrictEquals && self.rep(boxed) == Rep::Boxed && is_small
+        }) {
+            Some(self.emit(Typed::EqualsInt, &[boxed.value, int.value], Rep::Bool))
         } else if op == BinaryOp::StrictEquals && (has_one_form(left) || has_one_form(right)) {
             let (left, right) = (self.boxed(left), self.boxed(right));
             Some(self.compare(Comparison::Equal, left, right))

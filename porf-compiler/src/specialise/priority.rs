@@ -2,11 +2,15 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{GROWTH, PROGRAM_BUDGET, Plan};
+use super::Plan;
 use crate::ir::{BinaryOp, Op};
 use crate::predict::ContextId;
 use crate::predict::types::UNKNOWN;
 
+/// In units of [`Plan::cost`].
+const LARGE_PROGRAM_BUDGET: usize = 26_000;
+/// C compilers take about twice as long over each instruction of a function of this cost.
+const SLOW_COST: usize = 5_000;
 /// How many times a loop is taken to go round, and unknown code to call a function that it has.
 const REPEATS: f64 = 6.0;
 /// Chains of calls in loops would otherwise outweigh all that is known of a function itself.
@@ -15,22 +19,45 @@ const MAX_CALLS: f64 = 1000.0;
 const MAX_VARIANTS: usize = 2;
 
 impl Plan<'_, '_> {
-    /// The contexts that gain most for their size, as many as the budget allows.
-    pub(super) fn most_rewarding(&self) -> FxHashSet<ContextId> {
+    /// Finds whether the program is large, and if so what to specialise.
+    pub(super) fn choose(&mut self) {
         let calls = self.estimate_calls();
+        let has_loops = |id| !self.prediction.facts(self.prediction.context(id).function).cfg.loops.is_empty();
+        let wanted = calls.iter().filter(|&(&id, &calls)| calls > 1.0 || has_loops(id));
+        self.is_large = wanted.map(|(&id, _)| self.cost(id)).sum::<usize>() > LARGE_PROGRAM_BUDGET;
+        if self.is_large {
+            self.chosen = self.most_rewarding(&calls);
+        }
+    }
+
+    /// The contexts that gain most for their size, as many as the budget allows.
+    fn most_rewarding(&self, calls: &FxHashMap<ContextId, f64>) -> FxHashSet<ContextId> {
         let mut ranked: Vec<_> = calls.iter().filter(|(id, _)| self.can_specialise(**id)).collect::<Vec<_>>();
         ranked.sort_by_cached_key(|&(&id, calls)| (std::cmp::Reverse((calls.sqrt() * self.gain(id)).to_bits()), id));
         let (mut chosen, mut left, mut counts) =
-            (FxHashSet::default(), PROGRAM_BUDGET, FxHashMap::<_, usize>::default());
+            (FxHashSet::default(), LARGE_PROGRAM_BUDGET, FxHashMap::<_, usize>::default());
         for (&id, _) in ranked {
             let function = self.prediction.context(id).function;
-            let (cost, count) = (GROWTH * self.prediction.facts(function).size, counts.entry(function).or_default());
+            let (cost, count) = (self.cost(id), counts.entry(function).or_default());
             if cost <= left && (*count < MAX_VARIANTS || self.prediction.exported.contains(&id)) {
                 (left, *count) = (left - cost, *count + 1);
                 chosen.insert(id);
             }
         }
         chosen
+    }
+
+    /// An estimate of the time that its variant takes to compile. What needs no check or call is cheapest.
+    fn cost(&self, id: ContextId) -> usize {
+        let context = self.prediction.context(id);
+        let function = self.prediction.program.function(context.function);
+        let weight = |value: crate::ir::Value| match function[value].op {
+            Op::Binary(_) | Op::Unary(_) if !context.types[value.index()].has(UNKNOWN) => 1,
+            Op::GetProperty(_) | Op::SetProperty { .. } | Op::Call(_) | Op::Construct(_) => 8,
+            _ => 4,
+        };
+        let sum: usize = function.placed().map(weight).sum();
+        sum + sum * sum / SLOW_COST
     }
 
     fn repeats(&self, id: ContextId, block: crate::ir::BlockId) -> f64 {
@@ -84,6 +111,6 @@ impl Plan<'_, '_> {
         let saved =
             reached.map(|&block| self.repeats(id, block) * function[block].body.iter().map(saving).sum::<f64>());
         // Long stretches of arithmetic are unrolled loops.
-        saved.sum::<f64>() / (facts.size as f64 + 1.0).powf(0.75)
+        saved.sum::<f64>() / (self.cost(id) as f64 + 1.0).powf(0.75)
     }
 }

@@ -10,6 +10,7 @@ use crate::predict::{Builtin, Cell, Object, Type};
 
 /// More shapes than this at one access are left to an inline cache.
 const MAX_SHAPES: usize = 9;
+const MAX_SHAPES_IN_LARGE_PROGRAM: usize = 3;
 
 impl Builder<'_, '_, '_> {
     fn shape_of(&mut self, object: Object) -> Option<KnownShape> {
@@ -45,7 +46,8 @@ impl Builder<'_, '_, '_> {
                 shapes.push(shape);
             }
         }
-        (operand.expected.is_object() && (1..=MAX_SHAPES).contains(&shapes.len())).then_some(shapes)
+        let most = if self.plan.is_large { MAX_SHAPES_IN_LARGE_PROGRAM } else { MAX_SHAPES };
+        (operand.expected.is_object() && (1..=most).contains(&shapes.len())).then_some(shapes)
     }
 
     pub fn by_shape(
@@ -75,6 +77,18 @@ impl Builder<'_, '_, '_> {
         if let KnownShape::Static(shape) = shape { self.plan.shapes.slot(shape, key) } else { None }
     }
 
+    /// Leaves the shapes that have the property, if any has.
+    fn keep_owners(&self, shapes: &mut Vec<KnownShape>, key: StringId) {
+        if shapes.iter().any(|&shape| self.slot(shape, key).is_some()) {
+            shapes.retain(|&shape| self.slot(shape, key).is_some());
+        }
+    }
+
+    /// Whether a load is of a field that nothing is ready to find missing. Large programs mix up unrelated objects.
+    fn is_sure_to_be_there(&self, load: Value, key: StringId) -> bool {
+        !self.facts().is_tested(load) && self.prediction.peek(Cell::Methods(key)).is_none() && self.plan.is_large
+    }
+
     pub fn get_property(&mut self, value: Value, receiver: Operand, key: StringId) -> Option<Operand> {
         let is_length = self.prediction.names.length == Some(key);
         if let Some(found) =
@@ -83,7 +97,10 @@ impl Builder<'_, '_, '_> {
             return Some(found);
         }
         let has_accessor = self.prediction.is_raised(Cell::Accessor(key));
-        let shapes = self.static_shapes(value, receiver);
+        let mut shapes = self.static_shapes(value, receiver);
+        if let Some(shapes) = shapes.as_mut().filter(|_| self.is_sure_to_be_there(value, key)) {
+            self.keep_owners(shapes, key);
+        }
         if let Some(shapes) =
             shapes.filter(|shapes| !has_accessor || shapes.iter().all(|&shape| self.slot(shape, key).is_some()))
         {
@@ -183,9 +200,9 @@ impl Builder<'_, '_, '_> {
             self.add_field(receiver.value, unfinished, shape, stored);
             return Some(self.undefined());
         }
-        let shapes = self
-            .static_shapes(value, receiver)
-            .filter(|shapes| shapes.iter().all(|&shape| self.slot(shape, key).is_some()))?;
+        let mut shapes = self.static_shapes(value, receiver)?;
+        self.keep_owners(&mut shapes, key);
+        self.slot(shapes[0], key)?;
         let stored = self.boxed_for(stored, self.field_held(receiver, key));
         Some(self.by_shape(receiver, &shapes, |builder, shape, object| {
             let slot = builder.slot(shape, key).expect("every shape has the key");

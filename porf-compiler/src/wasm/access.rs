@@ -169,13 +169,23 @@ impl Emitter<'_, '_> {
         let (object, site, result) = (self.held(object), self.data.new_cache(), self.c.local(I64));
         let found = self.c.block();
         let shape = self.c.get(object).load32(object::SHAPE).keep(I32);
+        let is_inherited = !may_be_own || self.unit.method_names.contains(&key);
         if may_be_own {
-            self.c.get(shape).address(site).load32(cache::SHAPE).op(I32Eq).when();
+            self.c.get(shape).address(site).load32(cache::SHAPE).op(I32Ne).call(Callee::Unlikely).op(I32Eqz).when();
             self.c.get(object).address(site).load32(cache::OFFSET).op(I32Add).load64(0).set(result).br(found).end();
         }
-        self.c.address(site).load64(cache::INHERITED_VALUE).set(result);
-        self.c.get(shape).address(site).load32(cache::INHERITING_SHAPE).op(I32Ne).when_rarely();
-        self.fill_cache(object, key, site, result, fail).end().end().get(result);
+        if is_inherited {
+            self.c.address(site).load64(cache::INHERITED_VALUE).set(result);
+            self.c
+                .get(shape)
+                .address(site)
+                .load32(cache::INHERITING_SHAPE)
+                .op(I32Ne)
+                .call(Callee::Unlikely)
+                .op(I32Eqz)
+                .br_if(found);
+        }
+        self.fill_cache(object, key, site, result, fail).end().get(result);
     }
 
     fn fill_cache(&mut self, object: Local, key: StringId, site: u32, result: Local, fail: Label) -> &mut Code {

@@ -213,6 +213,10 @@ impl Emitter<'_, '_> {
         let is_interned = |&operand: &Value| {
             matches!(self.function[operand].op, Op::Unary(UnaryOp::TypeOf) | Op::Constant(Constant::String(_)))
         };
+        let is_int = |operand: Value| {
+            let is_boxed_as_int = |bits| (value::number(f64::from_bits(bits)) >> 32) as u32 == value::INT;
+            matches!(self.function[operand].op, Op::Constant(Constant::Number(bits)) if is_boxed_as_int(bits))
+        };
         let is_nullish =
             |operand: Value| matches!(self.function[operand].op, Op::Constant(Constant::Undefined | Constant::Null));
         match op {
@@ -224,6 +228,10 @@ impl Emitter<'_, '_> {
             }
             BinaryOp::StrictEquals if operands.iter().any(has_one_form) => {
                 _ = self.push_all(operands).op(I64Eq).with_tag(value::BOOLEAN)
+            }
+            BinaryOp::StrictEquals if is_int(operands[1]) => {
+                let (boxed, int) = (self.held(operands[0]), self.held(operands[1]));
+                self.c.equals_int(boxed, int).with_tag(value::BOOLEAN);
             }
             BinaryOp::StrictEquals if self.hot => _ = self.push_all(operands).inline(Helper::StrictEquals),
             _ => self.apply(binary_function(op), operands),
@@ -279,7 +287,9 @@ impl Emitter<'_, '_> {
     }
 
     fn property(&mut self, function: RuntimeFn, key: StringId, operands: &[Value]) {
-        let (key, cache, callee) = (self.data.string(key), self.data.new_cache(), self.operation(function));
+        let is_field = self.hot && function == RuntimeFn::GetProperty && !self.unit.method_names.contains(&key);
+        let callee = if is_field { Callee::InlineHelper(Helper::GetField) } else { self.operation(function) };
+        let (key, cache) = (self.data.string(key), self.data.new_cache());
         self.push(operands[0]).address(key);
         self.push_all(&operands[1..]).address(cache).call(callee);
     }

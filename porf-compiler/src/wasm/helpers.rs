@@ -25,6 +25,8 @@ pub enum Helper {
     StrictEquals,
     /// A runtime function for an operator, property or element, behind a quick path. It has the same parameters.
     Quick(RuntimeFn),
+    /// `GetProperty`, with a quick path for own properties alone.
+    GetField,
     /// `(size)`: a zeroed cell, or 0.
     Allocate,
     /// `(cell)`, after a store of what may be a reference.
@@ -71,7 +73,8 @@ impl Helper {
             Self::ChooseResult => choose_result(),
             Self::Truthy => truthy(),
             Self::StrictEquals => strict_equals(),
-            Self::Quick(function) => quick(function),
+            Self::Quick(function) => quick(function, true),
+            Self::GetField => quick(RuntimeFn::GetProperty, false),
             Self::Allocate => allocate(),
             Self::Barrier => barrier(),
             Self::FromHost => from_host(),
@@ -166,7 +169,7 @@ fn int_operator(function: RuntimeFn) -> Option<(Instruction<'static>, bool)> {
     })
 }
 
-fn quick(function: RuntimeFn) -> Code {
+fn quick(function: RuntimeFn, may_inherit: bool) -> Code {
     let (parameters, results) = super::module::runtime_type(function);
     let mut c = Code::new(&parameters, &results);
     let operands: Vec<Local> = (0..parameters.len()).map(Code::parameter).collect();
@@ -199,8 +202,10 @@ fn quick(function: RuntimeFn) -> Code {
             let shape = c.get(operands[0]).payload().load32(object::SHAPE).keep(I32);
             c.get(shape).get(site).load32(cache::SHAPE).op(I32Eq).when();
             c.get(operands[0]).payload().get(site).load32(cache::OFFSET).op(I32Add).load64(0).ret().end();
-            c.get(shape).get(site).load32(cache::INHERITING_SHAPE).op(I32Ne).br_if(slow);
-            c.get(site).load64(cache::INHERITED_VALUE).ret();
+            if may_inherit {
+                c.get(shape).get(site).load32(cache::INHERITING_SHAPE).op(I32Ne).br_if(slow);
+                c.get(site).load64(cache::INHERITED_VALUE).ret();
+            }
         }
         (RuntimeFn::SetProperty | RuntimeFn::SetPropertyStrict, _) => {
             let (target, stored, site) = (operands[0], operands[2], operands[3]);

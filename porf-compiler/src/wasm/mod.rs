@@ -24,7 +24,7 @@ use std::collections::BTreeMap;
 
 use porf_abi::call::{CALL_EXPORT, FUNCTION_EXPORT_PREFIX, RUN_EXPORT};
 use porf_abi::functions::RuntimeFn;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::code::Callee;
 #[cfg(feature = "inline-wasm")]
@@ -52,6 +52,8 @@ pub struct Unit<'p> {
     shapes: &'p Shapes,
     variants: &'p [Variant],
     literal_shapes: FxHashMap<Box<[StringId]>, ShapeId>,
+    /// The names of the properties that are called, and so are likely to be inherited.
+    method_names: FxHashSet<StringId>,
     /// Per function, the points at which variants hand over to it, in order.
     handovers: FxHashMap<FunctionId, Vec<Point>>,
     /// Per function, the variants that calls from generic code try.
@@ -99,11 +101,28 @@ pub fn emit(
     for (id, variant) in by_precision {
         dispatched.entry(variant.of).or_default().push(id);
     }
+    let method_names = live.iter().flat_map(|&id| called_names(program.function(id))).collect();
     let handovers = find_handovers(variants.iter().map(|variant| &variant.function));
     let names = symbols::function_names(program, live);
-    let unit =
-        Unit { program, sources, lines, names, bindings, shapes, variants, literal_shapes, handovers, dispatched };
+    let unit = Unit {
+        program,
+        sources,
+        lines,
+        names,
+        bindings,
+        shapes,
+        variants,
+        literal_shapes,
+        method_names,
+        handovers,
+        dispatched,
+    };
     unit.emit(Data::new(program, shapes, sources, live.to_vec(), caches, literal_bytes), loader)
+}
+
+fn called_names(function: &Function) -> impl Iterator<Item = StringId> {
+    let calls = function.placed().map(|value| &function[value]).filter(|call| matches!(call.op, Op::Call(_)));
+    calls.filter_map(|call| if let Op::GetProperty(key) = function[call.operands[0]].op { Some(key) } else { None })
 }
 
 fn find_handovers<'a>(variants: impl Iterator<Item = &'a Function>) -> FxHashMap<FunctionId, Vec<Point>> {

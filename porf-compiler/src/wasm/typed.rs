@@ -58,6 +58,10 @@ impl Emitter<'_, '_> {
                     (_, Comparison::Below) => I64LtU,
                 });
             }
+            Typed::EqualsInt => {
+                let (boxed, int) = (self.held(operands[0]), self.held(operands[1]));
+                self.c.equals_int(boxed, int);
+            }
             Typed::Not => _ = self.push(operands[0]).op(I32Eqz),
             Typed::Truthy => self.push_truth(operands[0]),
             Typed::HasTag(low, high) => _ = self.push(operands[0]).has_tag_in(low, high),

@@ -72,6 +72,13 @@ impl Code {
         self.op(I64ExtendI32U).bits(boxed(tag, 0)).op(I64Or)
     }
 
+    /// Whether a boxed value is strictly equal to an integer, which fits an `i32`.
+    pub fn equals_int(&mut self, from: Local, int: Local) -> &mut Self {
+        self.get(from).get(int).payload().with_tag(value::INT).op(I64Eq);
+        // Everything but a double is a NaN.
+        self.get(from).op(F64ReinterpretI64).get(int).payload().op(F64ConvertI32S).op(F64Eq).op(I32Or)
+    }
+
     /// Whether the object on the stack has the shape at this address.
     pub fn has_shape(&mut self, shape: u32) -> &mut Self {
         self.load32(object::SHAPE).address(shape).op(I32Eq)
@@ -139,6 +146,10 @@ impl Code {
 
     fn unbox_int(&mut self, from: Local, into: Local, range: Range, fail: Label) {
         let tagged = range.intersect(Range::INT32);
+        if let Some(only) = tagged.constant().filter(|_| tagged == range) {
+            self.get(from).bits(boxed(value::INT, only as u32)).op(I64Ne).br_rarely(fail).i64(only).set(into);
+            return;
+        }
         if range.low >= 0 && !tagged.is_empty() {
             // One subtraction and comparison test both the tag and the range.
             self.get(from).bits(boxed(value::INT, 0)).op(I64Sub).set(into);

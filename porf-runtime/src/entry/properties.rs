@@ -9,6 +9,7 @@ fn name(key: u32) -> Key {
     Key::name(JsString::at(key))
 }
 
+#[inline]
 pub extern "C" fn get_property(vm: Vm, target: Value, key: u32, cache: u32) -> Value {
     let shared = || vm.load_cached(target.as_object().filter(|_| !vm.should_fill(cache))?, name(key));
     vm.load_at_site(target, cache).or_else(shared).unwrap_or_else(|| get_missed(vm, target, key, cache))
@@ -196,15 +197,18 @@ fn store_element(vm: Vm, target: Value, key: Value, value: Value, strict: bool) 
     extern "C" fn others(vm: Vm, target: Value, key: Value, value: Value, strict: bool) -> Value {
         Value::from_result(assign_element(vm, target, key, value, strict))
     }
-    let stored = target.as_object().and_then(|object| match key.as_int() {
-        Some(index) if object.is(vm, Class::TypedArray) => {
-            TypedArray(object).set_int(vm, index as u32, value.as_int()?)
-        }
-        Some(index) => {
-            array_element(vm, object, index as u32).map(|address| vm.write(object.address(), address, value))
-        }
-        None => vm.store_cached(object, ready_name(vm, key)?, value),
-    });
+    let stored = target.as_object().and_then(
+        #[inline(always)]
+        |object| match key.as_int() {
+            Some(index) if object.is(vm, Class::TypedArray) => {
+                TypedArray(object).set_int(vm, index as u32, value.as_int()?)
+            }
+            Some(index) => {
+                array_element(vm, object, index as u32).map(|address| vm.write(object.address(), address, value))
+            }
+            None => vm.store_cached(object, ready_name(vm, key)?, value),
+        },
+    );
     stored.map_or_else(|| others(vm, target, key, value, strict), Value::from)
 }
 
