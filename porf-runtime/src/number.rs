@@ -42,6 +42,13 @@ pub fn remainder(left: f64, right: f64) -> f64 {
 
 /// Number::exponentiate.
 pub fn exponentiate(base: f64, exponent: f64) -> f64 {
+    // `pow` is exact wherever the result is a safe integer, but slow.
+    let (whole, count) = (base as u32, exponent as u32);
+    if (f64::from(whole), f64::from(count)) == (base, exponent)
+        && let Some(power @ 1..=crate::MAX_SAFE_INTEGER) = u64::from(whole).checked_pow(count)
+    {
+        return power as f64;
+    }
     if base.abs() == 1.0 && !exponent.is_finite() { f64::NAN } else { libm::pow(base, exponent) }
 }
 

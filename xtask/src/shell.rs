@@ -47,6 +47,11 @@ pub fn npm(words: &str) -> Command {
     command(if cfg!(windows) { "npm.cmd" } else { "npm" }, words)
 }
 
+/// Installs what a folder's lock file lists.
+pub fn npm_ci(folder: &Path) -> Result<()> {
+    npm("ci --ignore-scripts --no-audit --no-fund --loglevel=error").current_dir(folder).run()
+}
+
 /// Installs packages from conda-forge, once, and gives the folder of their programs.
 pub fn conda(name: &str, packages: &[&str]) -> Result<PathBuf> {
     let prefix = workshop("conda")?.join(name);

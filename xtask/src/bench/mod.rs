@@ -7,24 +7,33 @@ mod table;
 
 use anyhow::{Result, ensure};
 
+use crate::shell::{npm_ci, root};
 use engines::Engine;
 
 /// `selection` is an optional set and then names of programs. Without any, everything runs.
 pub fn run(selection: &[&str]) -> Result<()> {
     let (set, names) = match selection {
-        [set @ ("numeric" | "dynamic" | "calls"), names @ ..] => (Some(*set), names),
+        [set @ ("numeric" | "dynamic" | "packages" | "calls"), names @ ..] => (Some(*set), names),
         names => (None, names),
     };
     let chosen = |name| set.is_none_or(|set| set == name);
-    let find = |name| if chosen(name) { programs::find(name, names) } else { Ok(Vec::new()) };
-    let (numeric, dynamic) = (find("numeric")?, find("dynamic")?);
+    let find = |name, folder| if chosen(name) { programs::find(&root().join(folder), names) } else { Ok(Vec::new()) };
+    let (numeric, dynamic) = (find("numeric", "benches/numeric")?, find("dynamic", "benches/dynamic")?);
+    let packages = find("packages", "tests/packages")?;
+    if !packages.is_empty() {
+        npm_ci(&root().join("tests/packages"))?;
+    }
     for name in names {
-        ensure!(numeric.iter().chain(&dynamic).any(|program| program.name == *name), "there is no benchmark `{name}`");
+        ensure!(
+            numeric.iter().chain(&dynamic).chain(&packages).any(|program| program.name == *name),
+            "there is no benchmark `{name}`"
+        );
     }
 
     let (c, node, native) = (Engine::C, Engine::Node, Engine::Native);
     let numeric = programs::compare("numeric", &numeric, &[c, node], &[native, Engine::BuildScript, Engine::Macro]);
     let dynamic = programs::compare("dynamic", &dynamic, &[node], &[native]);
+    let packages = programs::compare("packages", &packages, &[node], &[native]);
     let calls = if chosen("calls") && names.is_empty() { calls::compare() } else { Ok(()) };
-    numeric.and(dynamic).and(calls)
+    numeric.and(dynamic).and(packages).and(calls)
 }

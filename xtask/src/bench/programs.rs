@@ -1,7 +1,7 @@
 //! Times whole processes, and checks what each of them prints.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow, ensure};
 
 use super::engines::Engine;
 use super::table;
-use crate::shell::{Run, root};
+use crate::shell::Run;
 
 const ROUNDS: usize = 5;
 /// In seconds. A program that takes this long is run once.
@@ -20,12 +20,13 @@ pub struct Program {
     pub path: PathBuf,
 }
 
-/// The programs of a set that have one of `names`, or all of them.
-pub fn find(set: &str, names: &[&str]) -> Result<Vec<Program>> {
+/// The programs in a folder that have one of `names`, or all of them.
+pub fn find(folder: &Path, names: &[&str]) -> Result<Vec<Program>> {
     let mut programs = Vec::new();
-    for entry in fs::read_dir(root().join("benches").join(set))? {
+    for entry in fs::read_dir(folder)? {
         let path = entry?.path();
-        let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".js"));
+        let name = path.file_stem().and_then(|name| name.to_str());
+        let name = name.filter(|_| path.extension().is_some_and(|it| it == "js" || it == "mjs"));
         if let Some(name) = name.filter(|name| names.is_empty() || names.contains(name)) {
             programs.push(Program { name: name.into(), path: path.clone() });
         }

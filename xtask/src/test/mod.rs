@@ -14,12 +14,13 @@ use crate::shell::{Run, cargo, command, conda, executable, npm, root, target, wo
 
 type Step = (&'static str, fn() -> Result<()>);
 
-const STEPS: [Step; 8] = [
+const STEPS: [Step; 9] = [
     ("format", format),
     ("tests", tests),
     ("examples", examples),
     ("packages", packages::check),
     ("test262", conformance::check),
+    ("generated", generated),
     ("lints", lints),
     ("wasm", wasm::check),
     ("outside", outside::check),
@@ -79,6 +80,16 @@ fn examples() -> Result<()> {
         ensure!(found == fs::read_to_string(folder.join("output.txt"))?, "the example `{name}` printed:\n{found}");
     }
     Ok(())
+}
+
+/// Compares porf with Node on generated programs.
+fn generated() -> Result<()> {
+    const PROGRAMS: &str = "20";
+    cargo("build --workspace --locked --test syntax --bin porf").run()?;
+    let (folder, porf) = (workshop("generated")?, executable(&target().join("debug"), "porf"));
+    let mut node = command("node", "");
+    node.arg(root().join("tests/differential/run.mjs")).arg(porf).args(["0", PROGRAMS]);
+    with_node(&mut node)?.env("PORF_CACHE_DIR", &folder).current_dir(&folder).run()
 }
 
 fn lints() -> Result<()> {

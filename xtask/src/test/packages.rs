@@ -6,12 +6,12 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use crate::shell::{Run, cargo, command, executable, npm, root, target, workshop};
+use crate::shell::{Run, cargo, command, executable, npm_ci, root, target, workshop};
 
 pub fn check() -> Result<()> {
     let (folder, example) = (root().join("tests/packages"), root().join("examples/markdown"));
     for folder in [&folder, &example] {
-        npm("ci --ignore-scripts --no-audit --no-fund --loglevel=error").current_dir(folder).run()?;
+        npm_ci(folder)?;
     }
     let paths = fs::read_dir(&folder)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
     let mut drivers: Vec<_> = paths.into_iter().filter(|path| path.extension().is_some_and(|it| it == "mjs")).collect();
