@@ -13,6 +13,8 @@ use crate::error::{Error, Result};
 use crate::jobs;
 
 const NO_FAST_MATH: &[&str] = &["-fno-fast-math", "-fno-unsafe-math-optimizations"];
+/// Only a huge function makes a unit so large, and optimisers take more than linear time over it.
+const MAX_OPTIMISED_COLD_BYTES: usize = 768 << 10;
 
 /// Generated code is optimised in every profile, and its warnings are no concern of the user's.
 pub fn default_cc() -> cc::Build {
@@ -57,7 +59,7 @@ impl Toolchain {
         // No later flag keeps `-Ofast` from linking code that turns subnormal numbers off.
         toolchain.arguments.iter_mut().filter(|flag| *flag == "-Ofast").for_each(|flag| *flag = "-O3".into());
 
-        let output = toolchain.command(false).arg("--version").output().map_err(|cause| {
+        let output = toolchain.command(None).arg("--version").output().map_err(|cause| {
             let message = format!("cannot run the C compiler `{}`: {cause}", toolchain.program);
             porf_compiler::Diagnostic::without_location(message)
                 .with_help("install clang, gcc or the Visual Studio Build Tools, or set `CC` to a C compiler")
@@ -116,7 +118,7 @@ impl Toolchain {
     /// Links a program that keeps only what it can reach. It is stripped unless `CFLAGS` has `-g`.
     pub(crate) fn link(&self, inputs: &[PathBuf], output: &Path) -> Result<()> {
         // tcc's own linker cannot read what rustc writes.
-        let mut command = if self.is_tcc() { Command::new("cc") } else { self.command(false) };
+        let mut command = if self.is_tcc() { Command::new("cc") } else { self.command(None) };
         command.args(inputs);
         let strips = !self.arguments.iter().any(|flag| flag == "-g");
         if self.is_msvc {
@@ -133,7 +135,8 @@ impl Toolchain {
     fn compile(&self, unit: &Unit, scratch: &Path) -> Result<PathBuf> {
         let source = cache::write(scratch.join(format!("{}.c", unit.name)), &unit.source)?;
         let object = source.with_extension("o");
-        let mut command = self.command(unit.cold);
+        let level = if unit.source.len() > MAX_OPTIMISED_COLD_BYTES { "-O0" } else { "-O1" };
+        let mut command = self.command(unit.cold.then_some(level));
         if self.is_msvc {
             command.arg(format!("-Fo{}", object.display()));
         } else {
@@ -144,10 +147,11 @@ impl Toolchain {
         run(command, "compile the generated C").map(|()| object)
     }
 
-    fn command(&self, cold: bool) -> Command {
-        let is_high = |flag: &str| cold && matches!(flag, "-O2" | "-O3");
+    /// `most` replaces a higher level of optimisation.
+    fn command(&self, most: Option<&str>) -> Command {
+        let is_optimised = |flag: &str| matches!(flag, "-O1" | "-O2" | "-O3");
         let mut command = Command::new(&self.program);
-        command.args(self.arguments.iter().map(|flag| if is_high(flag) { "-O1" } else { flag }));
+        command.args(self.arguments.iter().map(|flag| most.filter(|_| is_optimised(flag)).unwrap_or(flag)));
         command.envs(self.environment.iter().cloned());
         command
     }

@@ -329,3 +329,13 @@ fn a_second_run_needs_no_compiler_until_a_file_appears() {
     project.write("extra.js", "module.exports = 'found';");
     assert_eq!(run(), "found\n");
 }
+
+#[test]
+fn values_outlive_loops_and_handlers_in_a_function_that_shares_its_locals() {
+    let project = Project::new("huge");
+    let round = |n| format!("{{ const kept = id({n}); try {{ id(n).x.y; }} catch {{ n = id(n) + kept + early; }} }}");
+    let rounds: String = (0..400).map(round).collect();
+    let start = "const id = [(x) => x][0]; let n = 0; const early = id(1);";
+    project.write("huge.js", format!("{start} for (let i = 0; i < 3; i++) {{ {rounds} }} console.log(n);"));
+    assert_eq!(succeeds(&mut project.porf(&["run", "huge.js"])), format!("{}\n", 3 * (1..=400).sum::<u32>()));
+}

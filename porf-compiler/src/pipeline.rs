@@ -25,6 +25,7 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
         passes::run(passes::SPECIALISED, &mut variant.function, &shapes, &program.strings, options).map_err(bug)?;
     }
     let output = wasm::emit(&program, &live, &bindings, &mut shapes, &variants, &sources, (options.lines, loader));
+    let output = output.map_err(|function| too_large(&sources, program.function(function)))?;
     let explanation = options.explain.then(|| explain(&program, &live, prediction.as_ref(), &variants, &sources));
     Ok(Compiled {
         wasm: output.wasm,
@@ -39,6 +40,11 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
         sites: output.sites,
         ir: if options.print_ir { print(&program, &live, &variants) } else { String::new() },
     })
+}
+
+fn too_large(sources: &Sources, function: &ir::Function) -> Vec<Diagnostic> {
+    let error = Diagnostic::error(sources, function.span, "this function or file has too much code to compile as one");
+    vec![error.with_help("move some of its statements into functions of their own")]
 }
 
 pub fn bug(problem: String) -> Vec<Diagnostic> {

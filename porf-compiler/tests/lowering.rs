@@ -90,3 +90,19 @@ fn a_use_is_checked_only_if_it_can_come_early() {
         assert_eq!(build(&[text]).unwrap().ir.contains("CheckInitialized"), is_checked, "{text}");
     }
 }
+
+#[test]
+fn a_function_may_have_more_values_than_wasm_has_locals() {
+    let source = format!("export function f(g, n) {{ {} }}", "g(n + 1, n - 1);".repeat(20_000));
+    assert!(build(&[&source]).is_ok());
+}
+
+#[test]
+fn a_function_that_is_too_large_for_wasm_is_refused_by_place() {
+    let each = |statement: fn(u32) -> String| (0..51_000).map(statement).collect::<String>();
+    let (defined, used) = (each(|n| format!("var v{n} = g();")), each(|n| format!("g(v{n});")));
+    let source = format!("\nexport function f(g) {{ {defined} {used} }}");
+    let errors = build(&[&source]).err().unwrap();
+    assert_eq!(errors[0].message, "this function or file has too much code to compile as one");
+    assert_eq!(errors[0].location.as_ref().unwrap().line, 2);
+}

@@ -130,6 +130,17 @@ impl Code {
         Local((self.parameters.len() + self.locals.len()) as u32 - 1)
     }
 
+    /// Whether it is sure to be within the limits that Wasm engines agree on for a function.
+    pub fn fits(&self) -> bool {
+        let most_bytes = |(_, reference): &(_, Reference)| match reference {
+            Reference::Call(_) => 4,
+            Reference::Address(_) => 6,
+            Reference::Packed { .. } => 20,
+        };
+        let bytes = self.bytes.len() + 2 * self.locals.len() + self.references.iter().map(most_bytes).sum::<usize>();
+        bytes < 7_654_000 && self.parameters.len() + self.locals.len() <= 50_000
+    }
+
     /// Pops a value into a new local.
     pub fn keep(&mut self, ty: ValType) -> Local {
         let local = self.local(ty);

@@ -55,10 +55,16 @@ pub fn generic<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: FunctionId) -> Code
     let mut function = unit.program.function(id).clone();
     let resumes = resume::add(&mut function, unit.handovers.get(&id).map_or(&[], Vec::as_slice));
     let saved = resumes.landings.values().flat_map(|landing| landing.values.iter().chain(&landing.awaited));
-    let literals = literals::pack(&mut function, &saved.copied().collect());
+    let saved = saved.copied().collect();
+    let literals = literals::pack(&mut function, &saved);
     let cfg = Cfg::new(&function);
     let mut emitter = Emitter::new(unit, data, id, &function, &cfg, &resumes, Code::js_function());
     emitter.literals = literals;
+    let mut shared = Vec::new();
+    for (value, slot) in super::slots::share(&function, &cfg, &saved) {
+        shared.extend((slot == shared.len()).then(|| emitter.c.local(ValType::I64)));
+        emitter.locals[value.index()] = Some(shared[slot]);
+    }
     let fresh = emitter.c.block();
     if let Some(sought) = resumes.sought {
         let (info, sought) = (Code::parameter(0), emitter.local(sought));

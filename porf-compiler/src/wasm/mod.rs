@@ -14,6 +14,7 @@ mod literals;
 mod module;
 mod numbers;
 mod resume;
+mod slots;
 mod structure;
 mod symbols;
 mod traces;
@@ -71,7 +72,7 @@ pub fn export_name(js_name: &str) -> String {
     format!("{FUNCTION_EXPORT_PREFIX}{js_name}")
 }
 
-/// Writes the `live` functions and the variants.
+/// Writes the `live` functions and the variants, or gives a function that is too large for Wasm.
 pub fn emit(
     program: &Program,
     live: &[FunctionId],
@@ -80,7 +81,7 @@ pub fn emit(
     variants: &[Variant],
     sources: &Sources,
     (lines, loader): (Lines, &dyn Loader),
-) -> Output {
+) -> Result<Output, FunctionId> {
     let functions =
         || live.iter().map(|&id| program.function(id)).chain(variants.iter().map(|variant| &variant.function));
     // A variant may keep a flag in a cache of its own.
@@ -147,7 +148,7 @@ impl<'p> Unit<'p> {
         if self.dispatched.contains_key(&function) { Callee::Dispatch(function) } else { Callee::Generic(function) }
     }
 
-    fn emit(&self, mut data: Data<'p>, loader: &dyn Loader) -> Output {
+    fn emit(&self, mut data: Data<'p>, loader: &dyn Loader) -> Result<Output, FunctionId> {
         let compiled = data.table.iter().map(|&function| self.entry_point(function));
         let table: Vec<_> = [Callee::Runtime(RuntimeFn::CallNative)].into_iter().chain(compiled).collect();
         let mut exports = vec![(CALL_EXPORT.to_owned(), Callee::CallTable), (RUN_EXPORT.to_owned(), Callee::Run)];
@@ -160,7 +161,7 @@ impl<'p> Unit<'p> {
         let (mut functions, mut owned) = (BTreeMap::new(), Vec::new());
         let mut pending: Vec<_> = table.iter().copied().chain(exports.iter().map(|export| export.1)).rev().collect();
         while let Some(callee) = pending.pop() {
-            functions.entry(callee).or_insert_with(|| {
+            let definition = functions.entry(callee).or_insert_with(|| {
                 let (first_cache, first_literal) = (data.next_cache, data.literals.len());
                 let definition = self.define(callee, &mut data);
                 if let Some(Definition { name, .. }) = &definition {
@@ -172,6 +173,11 @@ impl<'p> Unit<'p> {
                 pending.extend(definition.iter().flat_map(|definition| definition.code.callees()));
                 definition
             });
+            if let (Callee::Generic(function), Some(Definition { code, .. })) = (callee, definition)
+                && !code.fits()
+            {
+                return Err(function);
+            }
         }
         let runtime_functions = RuntimeFn::ALL
             .iter()
@@ -189,7 +195,7 @@ impl<'p> Unit<'p> {
             BTreeMap::new()
         });
         let (segments, data_end) = data.finish();
-        Output {
+        Ok(Output {
             wasm: module::assemble(Contents {
                 functions,
                 table,
@@ -202,7 +208,7 @@ impl<'p> Unit<'p> {
             runtime_functions,
             used_strings,
             sites: lines.sites,
-        }
+        })
     }
 
     fn define(&self, callee: Callee, data: &mut Data<'p>) -> Option<Definition> {

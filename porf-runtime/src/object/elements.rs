@@ -13,8 +13,9 @@ use crate::{Intrinsic, Key, Object, Result, Value, Values, Vm};
 /// In an array: how many items of its storage lie before element 0, so that `shift` moves nothing.
 pub(crate) const FRONT: u32 = 24;
 
-/// An element this far past twice the capacity makes the elements sparse.
+/// Elements stay dense while they have at most this many holes, and `MAX_SPREAD` more for each of them.
 const MAX_GAP: u32 = 1024;
+const MAX_SPREAD: u32 = 16;
 /// The most elements that setting a length makes room for.
 const MAX_PREALLOCATED: u32 = 1 << 25;
 const MAX_DENSE: u32 = 1 << 27;
@@ -109,9 +110,7 @@ impl Vm {
     pub(super) fn add_element(self, object: Object, index: u32, value: Value, attributes: u8) -> Result<()> {
         let shape = *object.shape(self);
         self.note_indexed_property(object);
-        let gap = if shape.class == Class::Array { MAX_GAP } else { MAX_GAP / 16 };
-        let near = index < MAX_DENSE && index <= 2 * object.element_capacity(self) + gap;
-        let dense = near && !shape.has(flag::SPARSE) && attributes == shape.element_attributes;
+        let dense = !shape.has(flag::SPARSE) && attributes == shape.element_attributes && self.is_near(object, index);
         if dense {
             self.reserve_elements(object, index + 1)?;
             self.write(object.address(), object.elements(self) + 8 * index, value);
@@ -124,6 +123,14 @@ impl Vm {
         }
         let count = object.shape(self).count;
         if !dense && count >= 16 && count.is_power_of_two() { self.make_dense(object) } else { Ok(()) }
+    }
+
+    /// Whether dense storage that reaches to `index` would be full enough. Counting costs no more than growing.
+    fn is_near(self, object: Object, index: u32) -> bool {
+        let gap = if object.is(self, Class::Array) { MAX_GAP } else { MAX_GAP / 16 };
+        let present = || object.dense_elements(self).iter().filter(|value| !value.is_hole()).count() as u32;
+        index < MAX_DENSE
+            && (index <= object.element_capacity(self).max(gap) || (index - gap) / MAX_SPREAD <= present())
     }
 
     pub(super) fn make_sparse(self, object: Object) -> Result<()> {
