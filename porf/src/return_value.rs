@@ -154,16 +154,16 @@ impl fmt::Display for ReturnValue {
 /// The kind, and the contents of a primitive. It runs no JS.
 impl fmt::Debug for ReturnValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.kind().debug(self, f)
+        if self.r#type == tags::NUMBER { write!(f, "Number({:?})", self.value) } else { self.kind().debug(self, f) }
     }
 }
 
 impl Kind {
-    /// Writes the `Debug` form of a value of this kind.
+    /// Writes the `Debug` form of a value of this kind, which is no number.
     pub(crate) fn debug(self, value: &dyn fmt::Display, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::String => write!(f, "String({:?})", value.to_string()),
-            Self::Number | Self::Boolean | Self::BigInt => write!(f, "{self:?}({value})"),
+            Self::Boolean | Self::BigInt => write!(f, "{self:?}({value})"),
             _ => write!(f, "{self:?}"),
         }
     }

@@ -235,6 +235,9 @@ impl fmt::Display for Value {
 /// The kind, and the contents of a primitive. It runs no JS.
 impl fmt::Debug for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.kind().debug(self, f)
+        match &self.0 {
+            Repr::Plain(raw) => fmt::Debug::fmt(&Source::Plain(*raw).shallow(), f),
+            _ => self.kind().debug(self, f),
+        }
     }
 }

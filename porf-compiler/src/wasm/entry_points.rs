@@ -11,7 +11,7 @@ use super::code::{Callee, Code, Label, Local};
 use super::data::Data;
 use super::helpers::Helper;
 use super::values::{EXCEPTION, HOLE, UNDEFINED, UNSAFE_MAGNITUDE, value_type};
-use crate::ir::{Export, FunctionId, Input, Op, Range, Rep, Typed, Variant, VariantId};
+use crate::ir::{Export, FloatOp, FunctionId, Input, Op, Range, Rep, Typed, Variant, VariantId};
 
 impl Code {
     fn pass_on_call(&mut self) -> &mut Self {
@@ -112,7 +112,8 @@ fn call_on_numbers(c: &mut Code, unit: &Unit, data: &mut Data, export: &Export, 
     for index in 0..count {
         c.get(Code::parameter(2 * index + 1)).i32(tags::NUMBER as u32).op(I32Ne).br_rarely(other);
     }
-    for (id, variant) in variants {
+    let formula = variants.clone().position(|(_, variant)| is_formula(variant));
+    for (id, variant) in variants.skip(formula.unwrap_or(0)) {
         let (next, mut given) = (c.block(), Vec::new());
         for (input, index) in variant.inputs.iter().filter_map(|input| Some((input, position(input)?))) {
             let number = Code::parameter(2 * index);
@@ -141,6 +142,18 @@ fn call_on_numbers(c: &mut Code, unit: &Unit, data: &mut Data, export: &Export, 
         c.end();
     }
     c.end();
+}
+
+/// Whether it is plain arithmetic on floats, which takes less time than finding out whether they are integers.
+fn is_formula(Variant { inputs, function, .. }: &Variant) -> bool {
+    use FloatOp::*;
+    let is_cheap = |value: crate::ir::Value| {
+        matches!(
+            function[value].typed(),
+            Some(Typed::Input(_) | Typed::Float(_) | Typed::FloatOp(Add | Subtract | Multiply | Negate))
+        )
+    };
+    inputs.iter().all(|input| input.rep == Rep::Float) && function.placed().all(is_cheap)
 }
 
 /// Calls the first variant that the arguments suit, or else the generic function.

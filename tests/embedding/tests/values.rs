@@ -55,6 +55,7 @@ fn results_have_porffors_tags() -> Result<()> {
         format!("{:?}", &results[..8]),
         r#"[Undefined, Null, Boolean(true), Number(1.5), BigInt(10), String("a"), String("€"), Symbol]"#
     );
+    assert_eq!(format!("{:?} {:?}", identity(3)?, porf::Value::from(-0.0)), "Number(3.0) Number(-0.0)");
     assert_eq!(format!("{} {} {}", results[1], results[9], results[11]), "null 1,2 [object Object]");
     assert_eq!(format!("{} {:.2} {:>4}", identity(1e21)?, identity(1.5)?, identity("ab")?), "1e+21 1.50   ab");
     Ok(())

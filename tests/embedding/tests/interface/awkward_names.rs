@@ -14,7 +14,7 @@ impl awkward::Host for Quiet {
     }
 
     fn drop(&self, _: Context<'_>) -> impl Future<Output = porf::Result<()>> + Send + 'static {
-        async { Ok(()) }
+        std::future::ready(Ok(()))
     }
 
     fn call(&self, _: Context<'_>, _: porf::Value) -> porf::Result<()> {
