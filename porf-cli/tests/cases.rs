@@ -16,7 +16,7 @@ const COLLECTING: (&str, &[&str]) = ("collecting", &["--collect-always"]);
 
 /// The standalone routes need Rust's wasm32 target, so their tests are ignored unless they are asked for. They are slow
 /// too, so only these cases have them, unless `PORF_STANDALONE=all`.
-const C_SAMPLE: &[&str] = &["c-names-as-identifiers", "inline-wasm", "uncaught-stack-overflow"];
+const C_SAMPLE: &[&str] = &["c-names-as-identifiers", "inline-wasm", "regexp-alone", "uncaught-stack-overflow"];
 const WASM_SAMPLE: &[&str] = &[
     "date-fields-and-parsing",
     "handover-from-inlined-calls",

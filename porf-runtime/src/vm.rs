@@ -174,6 +174,12 @@ impl Vm {
         self.state().roots[root as usize] = value.into();
     }
 
+    /// How many more bytes of the stack may be used.
+    #[inline]
+    pub(crate) fn stack_room(self) -> u64 {
+        stack_address().saturating_sub(self.load(memory::STACK_LIMIT))
+    }
+
     /// Throws a RangeError if the native stack is nearly full, or the host has halted the program. Anything recursive
     /// calls this, and so does a loop whose length the program chooses and which calls nothing.
     #[inline]

@@ -1,7 +1,5 @@
 //! A source and flags, which are compiled when they are first matched.
 
-use porf_abi::memory::STACK_LIMIT;
-
 use crate::regex::{Captures, Flags, Regex, Syntax};
 use crate::{Gc, Intrinsic, JsString, List, Payload, Result, Throw, Tracer, Value, Values, View, Vm};
 
@@ -44,8 +42,7 @@ impl Pattern {
     fn syntax(&self, vm: Vm) -> Result<Syntax> {
         vm.check_room(self.source.len(vm).saturating_mul(BYTES_PER_UNIT))?;
         let syntax = Syntax::new(vm.view(self.source)?, self.flags);
-        let room = ((&raw const syntax).addr() as u64).saturating_sub(vm.load(STACK_LIMIT));
-        if room < syntax.stack_needed() as u64 { Err(vm.stack_overflow()) } else { Ok(syntax) }
+        if vm.stack_room() < syntax.stack_needed() as u64 { Err(vm.stack_overflow()) } else { Ok(syntax) }
     }
 }
 
