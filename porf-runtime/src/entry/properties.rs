@@ -49,7 +49,10 @@ fn length_of(vm: Vm, object: Object) -> Option<Value> {
 #[inline(always)]
 fn assign(vm: Vm, target: Value, key: u32, value: Value, cache: u32, strict: bool) -> Value {
     match target.as_object().and_then(|object| Some((object, vm.own_at_site(object, cache)?))) {
-        Some((object, address)) => vm.write(object.address(), address, value).into(),
+        Some((object, address)) => {
+            vm.write(object.address(), address, value);
+            Value::UNDEFINED
+        }
         None => assign_missed(vm, target, key, value, cache, strict),
     }
 }
