@@ -135,9 +135,9 @@ impl Prediction<'_> {
         for _ in 0..MAX_CHAIN {
             self.write(Cell::Heirs(prototype), instance);
             let parent = self.read(Cell::Parent(prototype));
-            match self.objects(parent) {
-                &[parent @ Object::Prototype(_)] => prototype = parent,
-                &[Object::Instance(parent)] => prototype = Object::Prototype(parent),
+            match *self.objects(parent) {
+                [parent @ Object::Prototype(_)] => prototype = parent,
+                [Object::Instance(parent)] => prototype = Object::Prototype(parent),
                 _ => break,
             }
         }
