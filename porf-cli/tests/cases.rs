@@ -21,6 +21,7 @@ const WASM_SAMPLE: &[&str] = &[
     "date-fields-and-parsing",
     "handover-from-inlined-calls",
     "host-globals",
+    "indices-far-apart",
     "inline-wasm",
     "node-modules-of-porf",
     "runtime-recursion",

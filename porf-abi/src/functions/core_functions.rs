@@ -84,8 +84,8 @@ macro_rules! core_functions {
             NewObject = new_object(shape: U32, count: U32) -> Value, Allocates;
             /// Makes what the `layout::literal` at this address describes.
             NewLiteral = new_literal(address: U32) -> Value, Allocates;
-            /// Makes room for `count` elements in an array that has the shape `ARRAY` and keeps it, or gives 0 and does
-            /// not throw.
+            /// Makes room for `count` elements in an array that has the shape `ARRAY` and keeps it. Gives 0, and does
+            /// not throw, if there is no room or the array should become sparse.
             GrowArray = grow_array(array: U32, count: U32) -> U32, Allocates;
 
             // Helpers of specialised code.

@@ -14,9 +14,6 @@ use super::helpers::Helper;
 use super::values::{EXCEPTION, HOLE};
 use crate::ir::{ShapeId, StringId, Typed, Value};
 
-/// How far past its end an array may be written before it is left to the runtime, which may make it sparse.
-const MAX_GAP: i64 = 1024;
-
 impl Code {
     fn load_length(&mut self, offset: u32) -> &mut Self {
         self.load32(offset).op(I64ExtendI32U)
@@ -224,7 +221,7 @@ impl Emitter<'_, '_> {
         c.get(index).get(array).load_length(array::LENGTH).op(I64GeU).when();
 
         c.get(index).get(array).load_length(array::CAPACITY).op(I64GeU).when_rarely();
-        c.get(index).get(array).load_length(array::LENGTH).i64(MAX_GAP).op(I64Add).op(I64GtU).br_rarely(fail);
+        c.get(index).i64(i32::MAX.into()).op(I64GtU).br_rarely(fail);
         c.get(array)
             .get(index)
             .op(I32WrapI64)

@@ -43,7 +43,8 @@ pub extern "C" fn new_literal(vm: Vm, mut address: u32) -> Value {
 }
 
 pub extern "C" fn grow_array(vm: Vm, array: u32, count: u32) -> u32 {
-    vm.catch(vm.reserve_elements(Object::at(array), count)).is_ok().into()
+    let array = Object::at(array);
+    (vm.stays_dense(array, count - 1) && vm.catch(vm.reserve_elements(array, count)).is_ok()).into()
 }
 
 pub extern "C" fn new_array_of_length(vm: Vm, length: u32) -> Value {

@@ -110,7 +110,8 @@ impl Vm {
     pub(super) fn add_element(self, object: Object, index: u32, value: Value, attributes: u8) -> Result<()> {
         let shape = *object.shape(self);
         self.note_indexed_property(object);
-        let dense = !shape.has(flag::SPARSE) && attributes == shape.element_attributes && self.is_near(object, index);
+        let dense =
+            !shape.has(flag::SPARSE) && attributes == shape.element_attributes && self.stays_dense(object, index);
         if dense {
             self.reserve_elements(object, index + 1)?;
             self.write(object.address(), object.elements(self) + 8 * index, value);
@@ -126,7 +127,7 @@ impl Vm {
     }
 
     /// Whether dense storage that reaches to `index` would be full enough. Counting costs no more than growing.
-    fn is_near(self, object: Object, index: u32) -> bool {
+    pub(crate) fn stays_dense(self, object: Object, index: u32) -> bool {
         let gap = if object.is(self, Class::Array) { MAX_GAP } else { MAX_GAP / 16 };
         let present = || object.dense_elements(self).iter().filter(|value| !value.is_hole()).count() as u32;
         index < MAX_DENSE
