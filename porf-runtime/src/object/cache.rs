@@ -17,7 +17,7 @@ use crate::{Intrinsic, Key, Object, Result, Value, Vm, atom};
 const BUCKETS: usize = 256;
 const LOAD_ENTRIES: u32 = 2048;
 const STORE_ENTRIES: u32 = 512;
-pub(crate) const GLOBAL_CACHE_SIZE: u32 = (LOAD_ENTRIES + STORE_ENTRIES) * size_of::<Entry>() as u32;
+pub(crate) const GLOBAL_CACHE_SIZE: u32 = (LOAD_ENTRIES + STORE_ENTRIES) * ENTRY_STRIDE;
 
 /// A dictionary that has needed this many shapes is no longer cached.
 const MAX_RENEWALS: u8 = 100;
@@ -53,8 +53,11 @@ enum Outcome {
     Added,
 }
 
+/// From one entry to the next, so that none lies in two cache lines.
+const ENTRY_STRIDE: u32 = size_of::<Entry>().next_power_of_two() as u32;
+
 #[derive(Clone, Copy)]
-#[repr(C, align(32))]
+#[repr(C)]
 struct Entry {
     shape: u32,
     key: u32,
@@ -95,7 +98,7 @@ impl Vm {
         // Only the part that depends on the shape is waited for, so the key alone is mixed.
         let hash = shape.address() / porf_abi::layout::shape::SIZE + (key.address().wrapping_mul(0x9e37_79b1) >> 21);
         let index = if store { LOAD_ENTRIES + hash % STORE_ENTRIES } else { hash % LOAD_ENTRIES };
-        self.state().caches.global + index * size_of::<Entry>() as u32
+        self.state().caches.global + index * ENTRY_STRIDE
     }
 
     #[inline(always)]

@@ -129,8 +129,10 @@ impl Outside {
     }
 
     fn docs_need_no_c_compiler(&self) -> Result<()> {
-        let mut doc = self.cargo("doc --release --no-deps --package porf --package porf-build --package newcomer");
-        doc.env("DOCS_RS", "1").env("CC", "no-such-compiler").env("RUSTDOCFLAGS", "-Dwarnings").run()
+        let mut doc = self.cargo("doc --release --no-deps --package porf --package newcomer");
+        doc.env("DOCS_RS", "1").env("CC", "no-such-compiler").env("RUSTDOCFLAGS", "-Dwarnings").run()?;
+        // Cargo panics if it is asked for the docs of what is only a build dependency.
+        cargo("doc --locked --no-deps --package porf-build").env("RUSTDOCFLAGS", "-Dwarnings").run()
     }
 }
 
