@@ -12,7 +12,8 @@ use crate::cache::{self, Cache, fingerprint};
 use crate::error::{Error, Result};
 use crate::jobs;
 
-const NO_FAST_MATH: &[&str] = &["-fno-fast-math", "-fno-unsafe-math-optimizations"];
+/// The second flag also makes clang keep floating-point exceptions in order, which JS cannot see. The third undoes that.
+const NO_FAST_MATH: &[&str] = &["-fno-fast-math", "-fno-unsafe-math-optimizations", "-fno-trapping-math"];
 /// Only a huge function makes a unit so large, and optimisers take more than linear time over it.
 const MAX_OPTIMISED_COLD_BYTES: usize = 768 << 10;
 
