@@ -70,7 +70,7 @@ impl Emitter<'_, '_> {
             }
             Typed::LoadField { slot, .. } => {
                 self.push(operands[0]);
-                self.load_boxed(value, memory_argument(HEAP, object::SLOTS + 8 * slot, 8));
+                self.load_boxed(value, I32, memory_argument(HEAP, object::SLOTS + 8 * slot, 8));
             }
             Typed::StoreField { slot, .. } => self.store_field(operands, slot),
             Typed::AddField(shape) => {
@@ -100,7 +100,7 @@ impl Emitter<'_, '_> {
             Typed::Elements => _ = self.push(operands[0]).load_pointer(object::ELEMENTS),
             Typed::LoadElement => {
                 let at = self.push_all(operands).index(8);
-                self.load_boxed(value, at);
+                self.load_boxed(value, I64, at);
             }
             Typed::StoreElement => {
                 let at = self.push_all(&operands[..2]).index(8);

@@ -49,6 +49,8 @@ pub struct Emitter<'a, 'p> {
     placed: Vec<bool>,
     /// The boxed values that are about to be unboxed as floats.
     floats: Vec<bool>,
+    /// For those of them that were loaded, their tags.
+    pub tags: FxHashMap<Value, Local>,
 }
 
 pub fn generic<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: FunctionId) -> Code {
@@ -177,13 +179,19 @@ impl<'a, 'p> Emitter<'a, 'p> {
             locals,
             placed,
             floats,
+            tags: FxHashMap::default(),
         }
     }
 
-    /// Loads a boxed value, in the kind of register that it is wanted in.
-    pub fn load_boxed(&mut self, value: Value, at: MemArg) {
+    /// Loads a boxed value, in the kind of register that it is wanted in. A float's tag is loaded apart, so that
+    /// testing it leaves the floating-point units free.
+    pub fn load_boxed(&mut self, value: Value, address_type: ValType, at: MemArg) {
         if self.floats[value.index()] {
-            self.c.op(F64Load(at)).op(I64ReinterpretF64)
+            let address = self.c.keep(address_type);
+            let tag =
+                self.c.get(address).op(I32Load(MemArg { offset: at.offset + 4, align: 2, ..at })).keep(ValType::I32);
+            self.tags.insert(value, tag);
+            self.c.get(address).op(F64Load(at)).op(I64ReinterpretF64)
         } else {
             self.c.op(I64Load(at))
         };

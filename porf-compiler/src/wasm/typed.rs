@@ -24,7 +24,10 @@ impl Emitter<'_, '_> {
             Typed::Box { prefer_int } => _ = self.push(operands[0]).box_value(first.rep, first.range, prefer_int),
             Typed::Unbox(range) => {
                 let (from, into) = (self.held(operands[0]), self.local(value));
-                return self.c.unbox(from, into, function[value].rep, range, fail);
+                return match self.tags.get(&operands[0]).filter(|_| function[value].rep == Rep::Float) {
+                    Some(&tag) => self.c.unbox_float(from, tag, into, fail),
+                    None => self.c.unbox(from, into, function[value].rep, range, fail),
+                };
             }
             Typed::IntToFloat => _ = self.push(operands[0]).int_to_float(first.range),
             Typed::BoolToInt => _ = self.push(operands[0]).op(I64ExtendI32U),

@@ -144,6 +144,12 @@ impl Code {
         self.get(from).lacks_tag(tag).br_rarely(fail).get(from).payload().set(into);
     }
 
+    /// For a value whose tag is at hand.
+    pub fn unbox_float(&mut self, from: Local, tag: Local, into: Local, fail: Label) {
+        self.get(from).op(F64ReinterpretI64).set(into).get(tag).i32(value::INT).op(I32GeU).when_rarely();
+        self.get(tag).i32(value::INT).op(I32Ne).br_rarely(fail).get(from).payload().op(F64ConvertI32S).set(into).end();
+    }
+
     fn unbox_int(&mut self, from: Local, into: Local, range: Range, fail: Label) {
         let tagged = range.intersect(Range::INT32);
         if let Some(only) = tagged.constant().filter(|_| tagged == range) {
