@@ -19,11 +19,12 @@ pub fn explain(
     variants.iter().for_each(|variant| by_function.entry(variant.of).or_default().push(variant));
     let states = variants.iter().flat_map(|variant| &variant.function.states);
     let inlined: FxHashSet<_> = states.filter(|state| state.caller.is_some()).map(|state| state.function).collect();
+    let instructions = variants.iter().flat_map(|variant| &variant.function.instructions);
+    let specialised_spans: FxHashSet<_> = instructions.map(|instruction| instruction.span).collect();
     let in_variants = |id: FunctionId| {
         let own = program.function(id);
-        let spans: FxHashSet<_> = own.placed().map(|value| own[value].span).filter(|&span| span != own.span).collect();
-        let mut instructions = variants.iter().flat_map(|variant| &variant.function.instructions);
-        inlined.contains(&id) || instructions.any(|instruction| spans.contains(&instruction.span))
+        let mut spans = own.placed().map(|value| own[value].span).filter(|&span| span != own.span);
+        inlined.contains(&id) || spans.any(|span| specialised_spans.contains(&span))
     };
     let mut live = live.to_vec();
     live.sort_by_key(|&id| program.function(id).span);

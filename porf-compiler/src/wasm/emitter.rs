@@ -244,8 +244,8 @@ impl<'a, 'p> Emitter<'a, 'p> {
 
     fn check_stack(&mut self) {
         if self.function.placed().any(|value| self.function[value].effects(self.unit.shapes).unknown) {
-            self.c.stack_is_full().when_rarely();
-            self.c.runtime(RuntimeFn::ThrowStackOverflow).op(Drop).br(self.throw).end();
+            self.c.stack_is_full();
+            self.stop_if();
         }
         self.poll();
     }
@@ -253,9 +253,14 @@ impl<'a, 'p> Emitter<'a, 'p> {
     /// In interruptible code, leaves the function, past all of its handlers, if the host has said so.
     pub fn poll(&mut self) {
         if self.unit.program.is_interruptible {
-            self.c.i32(memory::HALT).call(Callee::VolatileLoad).when_rarely();
-            self.c.runtime(RuntimeFn::ThrowStackOverflow).op(Drop).br(self.throw).end();
+            self.c.i32(memory::HALT).call(Callee::VolatileLoad);
+            self.stop_if();
         }
+    }
+
+    /// Pops a condition, and if it holds leaves the function with what the runtime throws for a full stack or a halt.
+    fn stop_if(&mut self) {
+        self.c.when_rarely().runtime(RuntimeFn::ThrowStackOverflow).op(Drop).br(self.throw).end();
     }
 
     /// Keeps an exception from its handler if the host has halted the program.
