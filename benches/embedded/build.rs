@@ -1,7 +1,7 @@
 //! Offers each file in `js/` by both routes: compiled here, and pasted into a `porf_js!` in `NAME.inline.rs`.
 
 use std::path::Path;
-use std::{env, fs};
+use std::{env, fs, io};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=js");
@@ -12,6 +12,17 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
         let inline = format!("porf::porf_js! {{ mod {name} {{ r###\"{}\"### }} }}", fs::read_to_string(&path)?);
         fs::write(Path::new(&env::var("OUT_DIR")?).join(format!("{name}.inline.rs")), inline)?;
+    }
+    if env::var_os("CARGO_FEATURE_WIDE").is_some() {
+        let mut families = fs::read_dir("../wide")?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+        families.retain(|path| path.is_file());
+        families.sort();
+        let mut build = porf_build::Build::new();
+        build
+            .define("TIMED_FROM_RUST", "true")
+            .files(families)
+            .file("../wide/harness/calls.mjs")
+            .try_compile("wide")?;
     }
     Ok(porf_build::Build::new().files(["crossings/host.d.ts", "crossings/crossings.js"]).try_compile("crossings")?)
 }

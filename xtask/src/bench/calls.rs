@@ -1,13 +1,13 @@
 //! The cost of crossing between Rust and JS, and what the engine adds to a stripped binary.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 
-use super::engines::release_binary;
+use super::engines::{quickjs, release_binary};
 use super::table;
-use crate::shell::{Run, cargo, command, executable, workshop};
+use crate::shell::{Run, command, workshop};
 
 const ROUNDS: usize = 3;
 
@@ -68,12 +68,6 @@ fn crossings() -> Result<()> {
     }
     table::print("calls: values and calls that cross between Rust and JS", &rows);
     Ok(())
-}
-
-fn quickjs(binary: &str) -> Result<PathBuf> {
-    let target = workshop("quickjs")?;
-    cargo("build --release --locked --manifest-path benches/quickjs/Cargo.toml --target-dir").arg(&target).run()?;
-    Ok(executable(&target.join("release"), binary))
 }
 
 fn stripped_size(program: &Path) -> Result<i64> {

@@ -10,14 +10,18 @@ use super::programs::Program;
 use crate::shell::{Run, cargo, command, executable, npm, target, workshop};
 
 const NODE_VERSION: &str = "26";
+const ESBUILD_VERSION: &str = "0.28.2";
 
 #[derive(Clone, Copy)]
 pub enum Engine {
     C,
     Node,
+    QuickJs,
     Native,
     BuildScript,
     Macro,
+    /// The wide set through `build.rs`, with a call from Rust for each run of a case.
+    WideCalls,
 }
 
 impl Engine {
@@ -25,8 +29,9 @@ impl Engine {
         match self {
             Engine::C => "C".into(),
             Engine::Node => format!("Node {NODE_VERSION}"),
+            Engine::QuickJs => "QuickJS".into(),
             Engine::Native => "porf native".into(),
-            Engine::BuildScript => "build.rs".into(),
+            Engine::BuildScript | Engine::WideCalls => "build.rs".into(),
             Engine::Macro => "porf_js!".into(),
         }
     }
@@ -37,8 +42,13 @@ impl Engine {
             // Not `CC`, so that trying another compiler for porf leaves the yardstick as it is.
             Engine::C => Ok("cc".into()),
             Engine::Node => install_node(),
+            Engine::QuickJs => quickjs("run_quickjs"),
             Engine::Native => release_binary("porf-cli", "porf"),
             Engine::BuildScript | Engine::Macro => release_binary("porf-benches", "kernels"),
+            Engine::WideCalls => {
+                cargo("build --release --package porf-benches --features wide --bin wide").run()?;
+                Ok(executable(&target().join("release"), "wide"))
+            }
         }
     }
 
@@ -57,6 +67,8 @@ impl Engine {
                 return Ok(Command::new(output("native")?));
             }
             Engine::Node => command.arg(&program.path),
+            Engine::QuickJs => command.arg(bundle(program)?),
+            Engine::WideCalls => command.arg(&program.name),
             Engine::BuildScript => command.args(["build", &program.name]),
             Engine::Macro => command.args(["macro", &program.name]),
         };
@@ -67,6 +79,24 @@ impl Engine {
 pub fn release_binary(package: &str, binary: &str) -> Result<PathBuf> {
     cargo("build --release").args(["--package", package, "--bin", binary]).run()?;
     Ok(executable(&target().join("release"), binary))
+}
+
+pub fn quickjs(binary: &str) -> Result<PathBuf> {
+    let target = workshop("quickjs")?;
+    cargo("build --release --locked --manifest-path benches/quickjs/Cargo.toml --target-dir").arg(&target).run()?;
+    Ok(executable(&target.join("release"), binary))
+}
+
+/// The program as one script, since QuickJS resolves no packages.
+fn bundle(program: &Program) -> Result<PathBuf> {
+    if program.path.extension().is_some_and(|it| it == "js") {
+        return Ok(program.path.clone());
+    }
+    let script = workshop("bundles")?.join(&program.name).with_extension("js");
+    let mut esbuild = npm(&format!("exec --yes --package esbuild@{ESBUILD_VERSION} -- esbuild --log-level=warning"));
+    esbuild.args(["--bundle", "--format=iife", "--platform=neutral", "--main-fields=main"]).arg(&program.path);
+    std::fs::write(&script, esbuild.read()?)?;
+    Ok(script)
 }
 
 fn install_node() -> Result<PathBuf> {

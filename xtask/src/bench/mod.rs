@@ -1,9 +1,11 @@
 //! Times porf beside its peers. They take turns, since only ratios from one run mean anything.
 
 mod calls;
+pub mod chart;
 mod engines;
 mod programs;
 mod table;
+mod wide;
 
 use anyhow::{Result, ensure};
 
@@ -13,27 +15,30 @@ use engines::Engine;
 /// `selection` is an optional set and then names of programs. Without any, everything runs.
 pub fn run(selection: &[&str]) -> Result<()> {
     let (set, names) = match selection {
-        [set @ ("numeric" | "dynamic" | "packages" | "calls"), names @ ..] => (Some(*set), names),
+        [set @ ("numeric" | "dynamic" | "packages" | "startup" | "wide" | "calls"), names @ ..] => (Some(*set), names),
         names => (None, names),
     };
     let chosen = |name| set.is_none_or(|set| set == name);
     let find = |name, folder| if chosen(name) { programs::find(&root().join(folder), names) } else { Ok(Vec::new()) };
     let (numeric, dynamic) = (find("numeric", "benches/numeric")?, find("dynamic", "benches/dynamic")?);
-    let packages = find("packages", "tests/packages")?;
-    if !packages.is_empty() {
+    let (packages, startup) = (find("packages", "tests/packages")?, find("startup", "tests/packages/startup")?);
+    let wide = find("wide", "benches/wide")?;
+    if !packages.is_empty() || !startup.is_empty() {
         npm_ci(&root().join("tests/packages"))?;
     }
     for name in names {
         ensure!(
-            numeric.iter().chain(&dynamic).chain(&packages).any(|program| program.name == *name),
+            [&numeric, &dynamic, &packages, &startup, &wide].into_iter().flatten().any(|program| program.name == *name),
             "there is no benchmark `{name}`"
         );
     }
 
-    let (c, node, native) = (Engine::C, Engine::Node, Engine::Native);
+    let (c, node, quickjs, native) = (Engine::C, Engine::Node, Engine::QuickJs, Engine::Native);
     let numeric = programs::compare("numeric", &numeric, &[c, node], &[native, Engine::BuildScript, Engine::Macro]);
-    let dynamic = programs::compare("dynamic", &dynamic, &[node], &[native]);
-    let packages = programs::compare("packages", &packages, &[node], &[native]);
+    let dynamic = programs::compare("dynamic", &dynamic, &[node, quickjs], &[native]);
+    let packages = programs::compare("packages", &packages, &[node, quickjs], &[native]);
+    let startup = programs::compare("startup", &startup, &[node, quickjs], &[native]);
+    let wide = wide::compare(&wide);
     let calls = if chosen("calls") && names.is_empty() { calls::compare() } else { Ok(()) };
-    numeric.and(dynamic).and(packages).and(calls)
+    numeric.and(dynamic).and(packages).and(startup).and(wide).and(calls)
 }

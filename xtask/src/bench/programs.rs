@@ -1,15 +1,16 @@
 //! Times whole processes, and checks what each of them prints.
 
 use std::fs;
+use std::io::read_to_string;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use wait4::Wait4;
 
 use super::engines::Engine;
-use super::table;
-use crate::shell::Run;
+use super::{chart, table};
 
 const ROUNDS: usize = 5;
 /// In seconds. A program that takes this long is run once.
@@ -18,6 +19,22 @@ const SLOW: f64 = 4.0;
 pub struct Program {
     pub name: String,
     pub path: PathBuf,
+}
+
+/// What a process took.
+#[derive(Clone, Copy)]
+struct Cost {
+    seconds: f64,
+    /// The peak of its resident memory.
+    megabytes: f64,
+}
+
+impl Cost {
+    const UNKNOWN: Self = Self { seconds: f64::NAN, megabytes: f64::NAN };
+
+    fn least(self, other: Self) -> Self {
+        Self { seconds: self.seconds.min(other.seconds), megabytes: self.megabytes.min(other.megabytes) }
+    }
 }
 
 /// The programs in a folder that have one of `names`, or all of them.
@@ -35,7 +52,7 @@ pub fn find(folder: &Path, names: &[&str]) -> Result<Vec<Program>> {
     Ok(programs)
 }
 
-/// Prints every engine's times, and then ours relative to each peer. An engine that fails on a program leaves a gap.
+/// Prints every engine's times and memory, and ours relative to the peers'. An engine that fails leaves a gap.
 pub fn compare(set: &str, programs: &[Program], peers: &[Engine], ours: &[Engine]) -> Result<()> {
     if programs.is_empty() {
         return Ok(());
@@ -43,7 +60,7 @@ pub fn compare(set: &str, programs: &[Program], peers: &[Engine], ours: &[Engine
     let engines = [peers, ours].concat();
     let tools: Vec<_> = engines.iter().map(|engine| engine.install()).collect();
     let mut failures = 0;
-    let mut times = Vec::new();
+    let mut costs = Vec::new();
     for program in programs {
         eprintln!("timing {}", program.name);
         let commands = engines.iter().zip(&tools).map(|(engine, tool)| match tool {
@@ -55,33 +72,45 @@ pub fn compare(set: &str, programs: &[Program], peers: &[Engine], ours: &[Engine
             result.unwrap_or_else(|error| {
                 eprintln!("{} failed on {}: {error:#}", engine.name(), program.name);
                 failures += 1;
-                f64::NAN
+                Cost::UNKNOWN
             })
         });
-        times.push(row.collect::<Vec<_>>());
+        costs.push(row.collect::<Vec<_>>());
     }
 
     let columns: Vec<_> = engines.iter().enumerate().map(|(index, engine)| (engine.name(), index)).collect();
     let title = format!("{set}: milliseconds, whole process, best of {ROUNDS}");
-    print(&title, programs, &columns, 0, |row, &engine| times[row][engine] * 1000.0);
+    print(&title, programs, &columns, 1, |row, &engine| costs[row][engine].seconds * 1000.0);
     for (peer, engine) in peers.iter().enumerate() {
         let title = format!("{set}: time relative to {}", engine.name());
-        print(&title, programs, &columns[peer + 1..], 2, |row, &engine| times[row][engine] / times[row][peer]);
+        let ratio = |row: usize, &engine: &usize| costs[row][engine].seconds / costs[row][peer].seconds;
+        print(&title, programs, &columns[peer + 1..], 2, ratio);
+    }
+    print(&format!("{set}: peak memory, MB"), programs, &columns, 1, |row, &engine| costs[row][engine].megabytes);
+    if let Some(node) = peers.iter().position(|peer| matches!(peer, Engine::Node)) {
+        let title = format!("{set}: peak memory relative to {}", Engine::Node.name());
+        let ratio = |row: usize, &engine: &usize| costs[row][engine].megabytes / costs[row][node].megabytes;
+        print(&title, programs, &columns[node + 1..], 2, ratio);
+
+        let ratios = programs.iter().zip(&costs).flat_map(|(program, row)| {
+            columns.iter().map(|(name, engine)| (&*program.name, &**name, row[*engine].seconds / row[node].seconds))
+        });
+        chart::keep(set, ratios)?;
     }
     ensure!(failures == 0, "{failures} of the {set} runs failed");
     Ok(())
 }
 
-/// The best time of each command, in seconds.
-fn take_turns(commands: Vec<Result<Command>>, expected: &str) -> Vec<Result<f64>> {
-    let mut runs: Vec<_> = commands.into_iter().map(|command| Ok((command?, f64::INFINITY))).collect();
+/// The least that each command costs.
+fn take_turns(commands: Vec<Result<Command>>, expected: &str) -> Vec<Result<Cost>> {
+    let mut runs: Vec<_> = commands.into_iter().map(|command| Ok((command?, Cost::UNKNOWN))).collect();
     for round in 0..ROUNDS {
         for run in &mut runs {
             if let Ok((command, best)) = run
-                && (round == 0 || *best < SLOW)
+                && (round == 0 || best.seconds < SLOW)
             {
-                match time(command, expected) {
-                    Ok(seconds) => *best = best.min(seconds),
+                match measure(command, expected) {
+                    Ok(cost) => *best = best.least(cost),
                     Err(error) => *run = Err(error),
                 }
             }
@@ -90,12 +119,15 @@ fn take_turns(commands: Vec<Result<Command>>, expected: &str) -> Vec<Result<f64>
     runs.into_iter().map(|run| run.map(|(_, best)| best)).collect()
 }
 
-fn time(command: &mut Command, expected: &str) -> Result<f64> {
+fn measure(command: &mut Command, expected: &str) -> Result<Cost> {
     let start = Instant::now();
-    let output = command.read()?;
+    let mut child = command.stdout(Stdio::piped()).spawn()?;
+    let output = read_to_string(child.stdout.take().context("its output is piped")?)?;
+    let usage = child.wait4()?;
     let seconds = start.elapsed().as_secs_f64();
+    ensure!(usage.status.success(), "it ended with {}", usage.status);
     ensure!(output.lines().eq(expected.lines()), "it printed\n{output}instead of\n{expected}");
-    Ok(seconds)
+    Ok(Cost { seconds, megabytes: usage.rusage.maxrss as f64 / 1e6 })
 }
 
 fn print<C>(title: &str, programs: &[Program], columns: &[(String, C)], digits: usize, get: impl Fn(usize, &C) -> f64) {
