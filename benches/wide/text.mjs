@@ -2,7 +2,7 @@ import { each, family, integers, list, sized, text, whole, wideText, words } fro
 
 const accented = (n) => text(n, "Crème brûlée à côté ");
 
-family("strings", {
+family("text", {
   "+=": whole(words, (a) => { let s = ""; for (const w of a) s += w; return s.charCodeAt(s.length >> 1); }),
   "+= of characters": sized((n) => { let s = ""; for (let i = 0; i < n; i++) s += "x"; return s.charCodeAt(n - 1); }),
   "+= and read in turn": sized((n) => { let s = "", t = 0; for (let i = 0; i < n; i++) { s += "ab"; t += s.charCodeAt(i); } return t; }),
