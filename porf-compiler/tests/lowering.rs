@@ -57,6 +57,11 @@ fn only_unknown_text_gives_a_warning() {
         ("const make = Function; make('a', Date()); globalThis.eval(Date())", 2),
         ("function run(text) { eval(text) } run('1')", 1),
         ("import(Date())", 1),
+        ("['1'].map(eval)", 1),
+        ("const run = eval; setTimeout(run, 0, '1'); Date.run = globalThis.eval; Object({ eval })", 3),
+        ("function pick() { return Date.run || eval } ['1'].map(eval.bind(null))", 2),
+        ("const run = eval; run('1'); run.call(0, '2'); Reflect.apply(eval, 0, ['3']); eval.bind(0)('4')", 0),
+        ("typeof eval; Date === eval; eval.length", 0),
     ] {
         assert_eq!(build(&[text]).unwrap().warnings.len(), warnings, "{text}");
     }

@@ -77,6 +77,8 @@ pub(super) struct Guesses {
     pub properties: FxHashMap<Atom, Vec<(ScopeIndex, Guess)>>,
     /// The latest assignment of something with a role, by name.
     roles: FxHashMap<Atom, (ScopeIndex, Role)>,
+    /// The expressions that give `eval` to a use which is understood.
+    followed: Vec<Span>,
 }
 
 fn evaluator_named(name: &str) -> Option<Role> {
@@ -206,8 +208,39 @@ impl Walker<'_> {
         receiver.kind != ScopeKind::Script && (receiver.strict || receiver.home.is_some())
     }
 
+    fn is_eval(&self, expression: &Expr) -> bool {
+        matches!(self.role(expression), Some(Role::Evaluator(code::EVAL)))
+    }
+
+    fn follow(&mut self, expression: &Expr) {
+        if self.is_eval(expression) {
+            self.analysis.guesses.followed.push(expression.span());
+        }
+    }
+
+    /// Where `eval` is handed on as a value, it may be called with any text.
+    pub(super) fn note_value(&mut self, expression: &Expr) {
+        match expression {
+            Expr::Unary(test) => self.follow(&test.arg),
+            Expr::Bin(test) if !test.op.may_short_circuit() => {
+                self.follow(&test.left);
+                self.follow(&test.right);
+            }
+            Expr::Ident(_) | Expr::Member(_) if self.is_eval(expression) => {
+                let span = expression.span();
+                if !self.analysis.guesses.followed.iter().rev().any(|outer| outer.contains(span)) {
+                    let (kind, arguments) = (SiteKind::Offer(code::EVAL), vec![Guess::Unknown]);
+                    self.analysis.sites.push(Site { span, kind, scope: self.scope, in_loop: self.in_loop, arguments });
+                }
+            }
+            Expr::Member(member) => self.follow(&member.obj),
+            _ => {}
+        }
+    }
+
     fn note_role(&mut self, name: &Ident, value: &Expr) {
         if let Some(role) = self.role(value) {
+            self.follow(value);
             self.analysis.guesses.roles.insert(name.sym.clone(), (self.scope, role));
         }
     }
@@ -291,6 +324,7 @@ impl Walker<'_> {
             _ => (callee, Some(arguments.iter().collect())),
         };
         if let Some(Role::Evaluator(kind)) = self.role(callee) {
+            self.follow(callee);
             self.add_site(span, SiteKind::Offer(kind), arguments.iter().flatten().copied());
             if let (None, Some(site)) = (arguments, self.analysis.sites.last_mut()) {
                 site.arguments.push(Guess::Unknown);

@@ -179,6 +179,7 @@ impl Visit for Walker<'_> {
     noop_visit_type!();
 
     fn visit_expr(&mut self, expression: &Expr) {
+        self.note_value(expression);
         match expression {
             Expr::Ident(identifier) => self.refer(identifier, Access::Read),
             Expr::This(_) => self.use_this(),
@@ -259,7 +260,7 @@ impl Visit for Walker<'_> {
 
     fn visit_prop(&mut self, property: &Prop) {
         match property {
-            Prop::Shorthand(identifier) => self.refer(identifier, Access::Read),
+            Prop::Shorthand(identifier) => self.visit_expr(&identifier.clone().into()),
             Prop::KeyValue(it) => {
                 self.note_property(it);
                 it.visit_children_with(self);
