@@ -26,6 +26,9 @@ pub struct Build {
     inline_wasm: InlineWasm,
     interruptible: bool,
     system: System,
+    secure: bool,
+    memcpy: bool,
+    optimise: bool,
     lines: Lines,
     symbol_prefix: Option<String>,
     cc: cc::Build,
@@ -39,6 +42,9 @@ impl Default for Build {
             inline_wasm: InlineWasm::default(),
             interruptible: false,
             system: System::None,
+            secure: false,
+            memcpy: false,
+            optimise: true,
             lines: Lines::None,
             symbol_prefix: None,
             cc: default_cc(),
@@ -119,6 +125,36 @@ impl Build {
         self
     }
 
+    /// Refuses inline Wasm and `fs`, whatever else has been allowed.
+    pub fn secure(&mut self, secure: bool) -> &mut Self {
+        self.secure = secure;
+        self
+    }
+
+    /// Has the C load and store with `memcpy` in place of pointer casts. Neither has undefined behaviour.
+    pub fn memcpy(&mut self, memcpy: bool) -> &mut Self {
+        self.memcpy = memcpy;
+        self
+    }
+
+    /// With `false`, makes only generic code, which builds sooner and runs slowly.
+    pub fn optimise(&mut self, optimise: bool) -> &mut Self {
+        self.optimise = optimise;
+        self
+    }
+
+    /// Chooses the C compiler: `clang`, `gcc`, `zig` or a path. By default it is the one that `cc` picks.
+    pub fn compiler(&mut self, compiler: impl AsRef<Path>) -> &mut Self {
+        self.cc.compiler(compiler);
+        self
+    }
+
+    /// Sets the C compiler's optimisation level, from 0 to 3. It is 3 in every profile, and all give the same results.
+    pub fn opt_level(&mut self, level: u32) -> &mut Self {
+        self.cc.opt_level(level);
+        self
+    }
+
     /// Lets a debugger break on lines of JS and show them in backtraces. The JS is then not optimised, and runs slowly.
     ///
     /// ```no_run
@@ -137,7 +173,7 @@ impl Build {
         self
     }
 
-    /// The settings of the C compiler: which one, its flags, its optimisation level (3 in every profile).
+    /// The other settings of the C compiler, such as its flags.
     ///
     /// ```no_run
     /// let mut build = porf_build::Build::new();
@@ -174,7 +210,7 @@ impl Build {
             ONCE.call_once(|| tell_cargo("warning", UNOPTIMISED_ADVICE));
         }
 
-        let mut c = program.to_c(&prefix)?;
+        let mut c = program.to_c_with(&prefix, self.memcpy)?;
         c.units.extend(program.system_unit(&prefix, true));
         let mut cc = self.cc.clone();
         if self.lines == Lines::Files {
@@ -192,15 +228,15 @@ impl Build {
 
     fn compile_js(&self) -> Result<Program> {
         let mut files = Files::new();
-        files.system = self.system;
+        files.system = if self.secure { self.system.min(System::Process) } else { self.system };
         let entries: Result<Vec<_>> = self.files.iter().map(|path| files.entry(path)).collect();
         let options = Options {
             exports: true,
             defines: self.defines.clone(),
-            inline_wasm: self.inline_wasm.clone(),
+            inline_wasm: if self.secure { InlineWasm::Forbidden } else { self.inline_wasm.clone() },
             interruptible: self.interruptible,
             lines: self.lines,
-            optimise: self.lines == Lines::None,
+            optimise: self.optimise && self.lines == Lines::None,
             ..Options::default()
         };
         let program = entries.and_then(|entries| Program::compile(&entries, &mut files, &options));

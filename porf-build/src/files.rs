@@ -140,6 +140,11 @@ impl Loader for Files {
         self.system != System::None && self.paths.contains_key(name) && self.package(name).is_none()
     }
 
+    /// A package may try for `fs` and do without it.
+    fn is_forbidden(&self, name: &str, importer: &str) -> bool {
+        self.system == System::Process && name.starts_with(MODULE_PREFIX) && self.package(importer).is_none()
+    }
+
     fn path(&self, name: &str) -> String {
         self.paths.get(name).map_or(name.into(), |path| path.display().to_string())
     }

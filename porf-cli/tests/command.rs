@@ -264,9 +264,13 @@ fn a_secure_build_cannot_reach_files() {
     project.write("imports.js", "import { readFileSync } from 'node:fs'; readFileSync('hello.js');");
     project.write("requires.js", "require('fs').readFileSync('hello.js');");
     project.write("direct.js", "__porf_system('Unlink', 'hello.js');");
-    for name in ["imports.js", "requires.js"] {
-        fails(&mut project.porf(&["run", name, "--secure"]), 1, "a secure build cannot reach files");
+    project.write("later.js", "import('fs');");
+    for name in ["imports.js", "requires.js", "later.js"] {
+        fails(&mut project.porf(&["native", name, "out", "--secure"]), 1, "a secure build cannot reach files");
     }
+    project.write("node_modules/tries/index.js", "try { require('fs'); } catch { console.log('without'); }");
+    project.write("package.js", "require('tries');");
+    assert_eq!(succeeds(&mut project.porf(&["run", "package.js", "--secure"])), "without\n");
     fails(&mut project.porf(&["run", "direct.js", "--secure"]), 1, "__porf_system is not defined");
 }
 

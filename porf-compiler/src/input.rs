@@ -40,6 +40,11 @@ pub trait Loader: Send {
         false
     }
 
+    /// Whether the build has asked to be without a module, so that it is a fault for `importer` even to try for it.
+    fn is_forbidden(&self, _name: &str, _importer: &str) -> bool {
+        false
+    }
+
     /// Where a debugger finds a file.
     fn path(&self, name: &str) -> String {
         name.into()

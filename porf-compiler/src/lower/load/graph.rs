@@ -81,7 +81,13 @@ impl Loading<'_> {
         }
         let file = match self.loader.load(&name) {
             Ok(text) => self.sources.add(name.as_str(), text),
-            Err(cause) => return self.missing(from, specifier, span, &cause),
+            Err(cause) => {
+                let id = self.missing(from, specifier, span, &cause);
+                if self.loader.is_forbidden(&name, &from.file) {
+                    self.errors.append(&mut self.units.modules[id].errors);
+                }
+                return id;
+            }
         };
         let (origin, span) = (Origin { world: from.world, file: name, depth: 0 }, self.sources.file_span(file));
         let traits = self.loader.traits(&origin.file);
