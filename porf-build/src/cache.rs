@@ -1,10 +1,11 @@
 //! A folder of build products named by the hash of their inputs.
 //!
 //! Invariant: a file appears under its name only when it is complete, so any number of processes can share a folder.
+//! It is believed only while it has a *seal*: an empty file named by the hash of its own name and contents.
 
 use std::fs::{self, File};
 use std::hash::Hash;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -41,14 +42,10 @@ impl Cache {
         &self.folder
     }
 
-    /// Whether the file `name` is there. If so, it now counts as in use.
+    /// Whether the file `name` is there, and undamaged. If so, it now counts as in use.
     pub fn contains(&self, name: &str) -> bool {
-        let mut options = File::options();
-        // A running program cannot be opened for writing, and Windows asks for this one right to set a time.
-        #[cfg(windows)]
-        std::os::windows::fs::OpenOptionsExt::access_mode(&mut options, 0x100);
-        let file = options.read(true).open(self.folder.join(name));
-        file.map(|file| file.set_modified(SystemTime::now())).is_ok()
+        let path = self.folder.join(name);
+        touch(&path) && self.seal(name, &path).is_ok_and(|seal| touch(&seal))
     }
 
     /// The path of the file `name`. If it is not there yet, `make` creates it in a scratch folder and says where.
@@ -57,12 +54,27 @@ impl Cache {
         if !self.contains(name) {
             let scratch = Scratch::inside(&self.folder)?;
             let made = make(scratch.path())?;
-            // Windows cannot replace a file that is open, but then another process has made the same one.
-            fs::rename(made, &path)
-                .or_else(|error| if path.exists() { Ok(()) } else { Err(error) })
-                .map_err(Error::io("write", &path))?;
+            self.seal(name, &made).and_then(File::create).map_err(Error::io("write", &path))?;
+            move_in(&made, &path, || self.contains(name))?;
         }
         Ok(path)
+    }
+
+    /// The path of a file with these bytes. To compare them is quicker than to check a seal.
+    pub(crate) fn get_or_write(&self, name: &str, bytes: &[u8]) -> Result<PathBuf> {
+        let path = self.folder.join(name);
+        let is_there = || touch(&path) && fs::read(&path).is_ok_and(|found| found == bytes);
+        if !is_there() {
+            let scratch = Scratch::inside(&self.folder)?;
+            move_in(&write(scratch.path().join(name), bytes)?, &path, is_there)?;
+        }
+        Ok(path)
+    }
+
+    /// Where the seal lies that lets `file` be the file `name`. A program is also damaged if it may no longer run.
+    fn seal(&self, name: &str, file: &Path) -> io::Result<PathBuf> {
+        let permissions = format!("{:?}", file.metadata()?.permissions());
+        Ok(self.folder.join(fingerprint((name, permissions, fs::read(file)?)) + ".seal"))
     }
 
     /// Removes the least recently used files that exceed the capacity, and what interrupted builds left behind.
@@ -84,6 +96,22 @@ impl Cache {
             }
         }
     }
+}
+
+/// Marks a file as in use, if it is there.
+fn touch(path: &Path) -> bool {
+    let mut options = File::options();
+    // A running program cannot be opened for writing, and Windows asks for this one right to set a time.
+    #[cfg(windows)]
+    std::os::windows::fs::OpenOptionsExt::access_mode(&mut options, 0x100);
+    options.read(true).open(path).map(|file| file.set_modified(SystemTime::now())).is_ok()
+}
+
+/// Windows cannot replace a file that is open, which does no harm if another process has made the same one.
+fn move_in(made: &Path, path: &Path, is_there: impl FnOnce() -> bool) -> Result<()> {
+    fs::rename(made, path)
+        .or_else(|error| if is_there() { Ok(()) } else { Err(error) })
+        .map_err(Error::io("write", path))
 }
 
 /// A folder of this process's own, removed when it is dropped.
@@ -133,6 +161,7 @@ mod tests {
     fn names(cache: &Cache) -> Vec<String> {
         let entries = fs::read_dir(cache.folder()).unwrap();
         let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.retain(|name| !name.ends_with(".seal"));
         names.sort();
         names
     }
@@ -146,6 +175,18 @@ mod tests {
         let failing = |scratch: &Path| write(scratch.join("half"), "x").and(Err(Error::new("failed")));
         assert!(cache.get_or_make("b", failing).is_err());
         assert_eq!(names(&cache), ["a"]);
+    }
+
+    #[test]
+    fn a_damaged_file_is_made_again() {
+        let scratch = Scratch::inside(&std::env::temp_dir()).unwrap();
+        let cache = Cache::open(scratch.path(), 0).unwrap();
+        let get = |name| cache.get_or_make(name, |scratch| write(scratch.join("new"), name)).unwrap();
+        get("other");
+        for damage in ["", "who", "whale", "other"] {
+            fs::write(get("whole"), damage).unwrap();
+            assert_eq!(fs::read(get("whole")).unwrap(), b"whole");
+        }
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use porf_2c::Unit;
 
-use crate::cache::{self, Cache, fingerprint};
+use crate::cache::{Cache, fingerprint};
 use crate::error::Result;
 use crate::program::{Program, entry_symbols, system_symbol};
 use crate::toolchain::{Toolchain, file_names};
@@ -43,7 +43,7 @@ impl Executable<'_> {
     pub fn link(&self, toolchain: &Toolchain, runtime: &RuntimeArchive, cache: &Cache) -> Result<PathBuf> {
         let mut inputs = toolchain.objects(&self.units()?, cache)?;
         cache.get_or_make(&(fingerprint((file_names(&inputs), runtime.name)) + EXE_SUFFIX), |scratch| {
-            inputs.push(cache.get_or_make(runtime.name, |to| cache::write(to.join("runtime"), runtime.bytes))?);
+            inputs.push(cache.get_or_write(runtime.name, runtime.bytes)?);
             cache.prune();
             let output = scratch.join(format!("{PREFIX}{EXE_SUFFIX}"));
             toolchain.link(&inputs, &output).map(|()| output)
