@@ -128,5 +128,8 @@ fn rust_flags(folder: &Path) -> Vec<String> {
     let folders = cargo_home.map(|path| ("cargo", path)).into_iter().chain([("build", folder.into())]);
     let folders = folders.chain(SOURCES.map(|(name, path)| (name, path.into())));
     let remaps = folders.map(|(name, path)| format!("--remap-path-prefix={}={name}", path.display()));
-    env::var("CARGO_ENCODED_RUSTFLAGS").into_iter().filter(|flags| !flags.is_empty()).chain(remaps).collect()
+    // One crate then calls another directly. The C compiler's link decides what the program itself protects.
+    let direct_calls = "-Crelro-level=partial".to_owned();
+    let users = env::var("CARGO_ENCODED_RUSTFLAGS").into_iter().filter(|flags| !flags.is_empty());
+    [direct_calls].into_iter().chain(users).chain(remaps).collect()
 }

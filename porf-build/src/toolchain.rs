@@ -51,8 +51,14 @@ impl Toolchain {
             is_msvc: tool.is_like_msvc(),
         };
         // `cc` takes tcc for MSVC, because both answer to `-?`. It needs no flags.
-        if toolchain.is_tcc() {
+        if toolchain.is_named("tcc") {
             (toolchain.is_msvc, toolchain.arguments) = (false, Vec::new());
+        }
+        if toolchain.is_named("zig") {
+            let flags = toolchain.arguments.iter().filter(|flag| *flag != "cc").map(|flag| for_zig(flag));
+            // Unoptimised code would otherwise call a library that only zig links.
+            toolchain.arguments =
+                ["cc".into()].into_iter().chain(flags).chain(["-fno-sanitize=undefined".into()]).collect();
         }
         // These come after `CFLAGS`, because no flag may change a result.
         let exact = if toolchain.is_msvc { vec!["-fp:precise"] } else { [NO_FAST_MATH, REQUIRED_FLAGS].concat() };
@@ -105,7 +111,7 @@ impl Toolchain {
     /// Makes a static library in `cache` for a Rust program to link, and gives its name for `-l`. `cc` supplies the
     /// archiver.
     pub fn library(&self, units: &[Unit], cc: &cc::Build, cache: &Cache) -> Result<String> {
-        if self.is_tcc() {
+        if self.is_named("tcc") {
             return Err(Error::new("Rust cannot call tcc's code, which returns structs in the wrong registers"));
         }
         let objects = self.objects(units, cache)?;
@@ -118,10 +124,23 @@ impl Toolchain {
 
     /// Links a program that keeps only what it can reach. It is stripped unless `CFLAGS` has `-g`.
     pub(crate) fn link(&self, inputs: &[PathBuf], output: &Path) -> Result<()> {
-        // tcc's own linker cannot read what rustc writes.
-        let mut command = if self.is_tcc() { Command::new("cc") } else { self.command(None) };
-        command.args(inputs);
         let strips = !self.arguments.iter().any(|flag| flag == "-g");
+        if strips && cfg!(target_os = "linux") {
+            let script = cache::write(output.with_extension("ld"), include_str!("c/small.ld"))?;
+            let mut command = self.link_command(inputs, output, strips);
+            command.arg("-T").arg(script).arg("-Wl,--no-eh-frame-hdr,-z,noseparate-code");
+            // gold and mold cannot read the script.
+            if run(command, "link the program").is_ok() {
+                return Ok(());
+            }
+        }
+        run(self.link_command(inputs, output, strips), "link the program")
+    }
+
+    fn link_command(&self, inputs: &[PathBuf], output: &Path, strips: bool) -> Command {
+        // tcc's own linker cannot read what rustc writes.
+        let mut command = if self.is_named("tcc") { Command::new("cc") } else { self.command(None) };
+        command.args(inputs);
         if self.is_msvc {
             command.arg(format!("-Fe{}", output.display())).args(["-link", "-OPT:REF", "-Brepro"]);
         } else if cfg!(target_vendor = "apple") {
@@ -130,7 +149,7 @@ impl Toolchain {
             command.arg("-o").arg(output).args(["-Wl,--gc-sections,--as-needed", "-lm"]).args(strips.then_some("-s"));
             command.args(if cfg!(windows) { &[][..] } else { &["-Wl,-z,noexecstack", "-pthread"] });
         }
-        run(command, "link the program")
+        command
     }
 
     fn compile(&self, unit: &Unit, scratch: &Path) -> Result<PathBuf> {
@@ -157,9 +176,16 @@ impl Toolchain {
         command
     }
 
-    fn is_tcc(&self) -> bool {
-        Path::new(&self.program).file_stem().is_some_and(|name| name == "tcc")
+    fn is_named(&self, name: &str) -> bool {
+        Path::new(&self.program).file_stem().is_some_and(|found| found == name)
     }
+}
+
+/// zig's names of targets have no vendor.
+fn for_zig(flag: &str) -> String {
+    let spellings = [("-unknown-", "-"), ("-pc-", "-"), ("-apple-", "-"), ("arm64", "aarch64"), ("macosx", "macos")];
+    let spellings = spellings.iter().filter(|_| flag.starts_with("--target="));
+    spellings.fold(flag.into(), |flag, (llvm, zig)| flag.replace(llvm, zig))
 }
 
 /// What identifies files in a cache, wherever that lies.

@@ -163,6 +163,29 @@ impl<T: Boxed> List<T> {
     }
 }
 
+/// A heapsort, for what is seldom long or out of order. `sort_unstable` adds 9 KB to a program at each use.
+pub(crate) fn small_sort<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
+    if items.is_sorted_by_key(&key) {
+        return;
+    }
+    let length = items.len();
+    for step in (0..length + length / 2).rev() {
+        let (mut parent, end) = (step.saturating_sub(length), step.min(length));
+        if end < length {
+            items.swap(0, end);
+        }
+        while 2 * parent + 1 < end {
+            let left = 2 * parent + 1;
+            let child = left + usize::from(left + 1 < end && key(&items[left]) < key(&items[left + 1]));
+            if key(&items[parent]) >= key(&items[child]) {
+                break;
+            }
+            items.swap(parent, child);
+            parent = child;
+        }
+    }
+}
+
 impl<T: Boxed> Deref for List<T> {
     type Target = [T];
 
@@ -170,5 +193,16 @@ impl<T: Boxed> Deref for List<T> {
     fn deref(&self) -> &[T] {
         // SAFETY: as for `permute`.
         unsafe { core::slice::from_raw_parts(self.items.as_ptr(), self.length as usize) }
+    }
+}
+
+#[test]
+fn small_sort_sorts() {
+    for length in 0..40 {
+        let mut items = alloc::vec::Vec::from_iter((0..length).map(|index| index * 17 % 23));
+        let mut expected = items.clone();
+        expected.sort_unstable();
+        small_sort(&mut items, |&item| item);
+        assert_eq!(items, expected);
     }
 }

@@ -146,7 +146,7 @@ impl Vm {
         (0..virtual_count as u32).chain(present).try_for_each(|index| keys.push(self, Key::index(index)))?;
         if object.shape(self).has(flag::SPARSE) {
             slots.iter().filter(|key| key.as_index().is_some()).try_for_each(|&key| keys.push(self, key))?;
-            keys.permute().sort_unstable_by_key(|key| key.as_index());
+            crate::list::small_sort(keys.permute(), |key| key.as_index());
         }
         if object.is(self, Class::Array) && !enumerable {
             keys.push(self, atom::length)?;
