@@ -13,6 +13,8 @@ const CHUNK: usize = 16 << 10;
 unsafe extern "C" {
     #[link_name = "time_zone_offset"]
     safe fn system_time_zone_offset(utc_milliseconds: f64) -> f64;
+    #[link_name = "commit"]
+    fn system_commit(address: *mut u8, size: usize) -> u32;
 }
 
 /// The entry point has grown the memory, which starts at the null pointer.
@@ -20,8 +22,10 @@ pub fn reserve(_: usize) -> *mut u8 {
     null_mut()
 }
 
-pub unsafe fn commit(_: *mut u8, _: usize) -> bool {
-    true
+/// An engine needs no telling, but the C asks the system for the heap's pages only now.
+pub unsafe fn commit(address: *mut u8, size: usize) -> bool {
+    // SAFETY: the caller gives a part of the reservation.
+    unsafe { system_commit(address, size) != 0 }
 }
 
 /// A Wasm memory never shrinks.

@@ -13,8 +13,13 @@
 #include <string.h>
 #include <sys/stat.h>
 #ifdef _WIN32
+#undef UNALIGNED
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
 #include <direct.h>
 #include <io.h>
+#include <shellapi.h>
+#include <wchar.h>
 #else
 #include <dirent.h>
 #include <poll.h>
@@ -39,12 +44,21 @@ int porf_status;
 #define PLATFORM_NAME "win32"
 #define FILE_STATUS struct _stat64
 #define FILE_TIME(status, kind) ((double)(status)->st_##kind##time * 1e3)
-#define STATUS_OF(path, status, follows) _stat64(path, status)
+#define STATUS_OF(path, status, follows) _wstat64(path, status)
 #define OPEN_STATUS_OF _fstat64
-#define MAKE_FOLDER(path, mode) _mkdir(path)
-#define REAL_PATH(path) (_access(path, 0) ? 0 : _fullpath(0, path, 0))
+#define MAKE_FOLDER(path, mode) _wmkdir(path)
+#define REAL_PATH(path) (_waccess(path, 0) ? 0 : _wfullpath(0, path, 0))
 #define OPEN_ALWAYS_FLAGS (_O_BINARY | _O_NOINHERIT)
+// Only the calls that take UTF-16 can reach every name.
+typedef wchar_t NameUnit;
+#define NAMED(call) _w##call
+#define NAME(text) L##text
+#define NAMES_DIFFER wcscmp
 #else
+typedef char NameUnit;
+#define NAMED(call) call
+#define NAME(text) text
+#define NAMES_DIFFER strcmp
 #ifdef __APPLE__
 #define PLATFORM_NAME "darwin"
 #define FILE_TIME(status, kind) MILLISECONDS((status)->st_##kind##timespec)
@@ -87,30 +101,63 @@ static double add_text(struct Text* text, const char* part, int with_zero) {
   return (double)(text->size += size);
 }
 
-static double add_list(struct Text* text, char** parts) {
-  while (parts && *parts) add_text(text, *parts++, 1);
+static double add_name(struct Text* text, const NameUnit* name, int with_zero) {
+#ifdef _WIN32
+  int length = (int)wcslen(name) + with_zero, size = WideCharToMultiByte(CP_UTF8, 0, name, length, 0, 0, 0, 0);
+  if (text->size + (size_t)size <= text->room) {
+    WideCharToMultiByte(CP_UTF8, 0, name, length, text->bytes + text->size, size, 0, 0);
+  }
+  return (double)(text->size += (size_t)size);
+#else
+  return add_text(text, name, with_zero);
+#endif
+}
+
+static double add_arguments(struct Text* text) {
+#if defined(_WIN32) && !IS_LIBRARY
+#ifdef _MSC_VER
+#pragma comment(lib, "shell32")
+#endif
+  int count = 0;
+  wchar_t** all = CommandLineToArgvW(GetCommandLineW(), &count);
+  for (int i = 0; i < count; i++) add_name(text, all[i], 1);
+  LocalFree(all);
+#else
+  for (char** next = porf_arguments; next && *next; next++) add_text(text, *next, 1);
+#endif
   return (double)text->size;
 }
 
-static double add_allocated(struct Text* text, char* part) {
-  double size = part ? add_text(text, part, 0) : outcome(-1);
-  free(part);
+static double add_environment(struct Text* text) {
+#ifdef _WIN32
+  wchar_t* all = GetEnvironmentStringsW();
+  for (wchar_t* next = all; next && *next; next += wcslen(next) + 1) add_name(text, next, 1);
+  if (all) FreeEnvironmentStringsW(all);
+#else
+  for (char** next = environ; next && *next; next++) add_text(text, *next, 1);
+#endif
+  return (double)text->size;
+}
+
+static double add_allocated(struct Text* text, NameUnit* name) {
+  double size = name ? add_name(text, name, 0) : outcome(-1);
+  free(name);
   return size;
 }
 
-static void add_entry(struct Text* text, const char* name) {
-  if (strcmp(name, ".") && strcmp(name, "..")) add_text(text, name, 1);
+static void add_entry(struct Text* text, const NameUnit* name) {
+  if (NAMES_DIFFER(name, NAME(".")) && NAMES_DIFFER(name, NAME(".."))) add_name(text, name, 1);
 }
 
-static double list_folder(struct Text* text, const char* path) {
+static double list_folder(struct Text* text, const NameUnit* path) {
 #ifdef _WIN32
-  struct _finddata_t entry;
-  char pattern[1024];
-  if (snprintf(pattern, sizeof pattern, "%s/*", path) >= (int)sizeof pattern) return error_in_wasi(ENAMETOOLONG);
-  intptr_t search = _findfirst(pattern, &entry);
+  struct _wfinddata_t entry;
+  wchar_t pattern[1024];
+  if (wcslen(path) + 3 > sizeof pattern / sizeof *pattern) return error_in_wasi(ENAMETOOLONG);
+  intptr_t search = _wfindfirst(wcscat(wcscpy(pattern, path), L"/*"), &entry);
   if (search == -1) return outcome(-1);
   do add_entry(text, entry.name);
-  while (!_findnext(search, &entry));
+  while (!_wfindnext(search, &entry));
   _findclose(search);
 #else
   DIR* folder = opendir(path);
@@ -144,11 +191,11 @@ static double transfer(int writes, int file, char* bytes, size_t size, double po
 #endif
 }
 
-static double open_file(const char* path, int wanted, int mode) {
+static double open_file(const NameUnit* path, int wanted, int mode) {
   int flags = !(wanted & OpenWrite) ? O_RDONLY : wanted & OpenRead ? O_RDWR : O_WRONLY;
   flags |= (wanted & OpenCreate ? O_CREAT : 0) | (wanted & OpenExclusive ? O_EXCL : 0);
   flags |= (wanted & OpenTruncate ? O_TRUNC : 0) | (wanted & OpenAppend ? O_APPEND : 0);
-  return outcome(open(path, flags | OPEN_ALWAYS_FLAGS, mode));
+  return outcome(NAMED(open)(path, flags | OPEN_ALWAYS_FLAGS, mode));
 }
 
 static double write_status(struct Text* to, int failed, FILE_STATUS* status) {
@@ -163,7 +210,15 @@ static double write_status(struct Text* to, int failed, FILE_STATUS* status) {
 
 static int whole(double number) { return number >= 0 && number <= 2147483647 ? (int)number : -1; }
 
-double SYSTEM(unsigned operation, const char* path, char* bytes, size_t size, double first, double second) {
+static double move(const NameUnit* from, const NameUnit* to) {
+  double result = outcome(NAMED(rename)(from, to));
+#ifdef _WIN32
+  if (result < 0 && errno == EEXIST) return MoveFileExW(from, to, MOVEFILE_REPLACE_EXISTING) ? 0 : error_in_wasi(EPERM);
+#endif
+  return result;
+}
+
+static double operate(unsigned operation, const NameUnit* path, void* bytes, size_t size, double first, double second) {
   struct Text text = {bytes, size, 0};
   FILE_STATUS status;
   switch (operation) {
@@ -173,15 +228,15 @@ double SYSTEM(unsigned operation, const char* path, char* bytes, size_t size, do
     case DoWrite: return transfer(1, whole(first), bytes, size, second);
     case DoStatus: return write_status(&text, STATUS_OF(path, &status, first != 0), &status);
     case DoOpenStatus: return write_status(&text, OPEN_STATUS_OF(whole(first), &status), &status);
-    case DoAccess: return outcome(access(path, whole(first)));
+    case DoAccess: return outcome(NAMED(access)(path, whole(first)));
     case DoMakeFolder: return outcome(MAKE_FOLDER(path, whole(first)));
-    case DoRemoveFolder: return outcome(rmdir(path));
-    case DoUnlink: return outcome(unlink(path));
-    case DoRename: return outcome(rename(path, bytes));
+    case DoRemoveFolder: return outcome(NAMED(rmdir)(path));
+    case DoUnlink: return outcome(NAMED(unlink)(path));
+    case DoRename: return move(path, bytes);
     case DoList: return list_folder(&text, path);
-    case DoArguments: return add_list(&text, porf_arguments);
-    case DoEnvironment: return add_list(&text, environ);
-    case DoCurrentFolder: return add_allocated(&text, getcwd(0, 0));
+    case DoArguments: return add_arguments(&text);
+    case DoEnvironment: return add_environment(&text);
+    case DoCurrentFolder: return add_allocated(&text, NAMED(getcwd)(0, 0));
     case DoRealPath: return add_allocated(&text, REAL_PATH(path));
     case DoPlatform: return add_text(&text, PLATFORM_NAME, 0);
     case DoIsTerminal: return isatty(whole(first)) != 0;
@@ -192,4 +247,28 @@ double SYSTEM(unsigned operation, const char* path, char* bytes, size_t size, do
 #endif
     default: return error_in_wasi(ENOSYS);
   }
+}
+
+#ifdef _WIN32
+static wchar_t* widen(const char* name) {
+  int length = MultiByteToWideChar(CP_UTF8, 0, name, -1, 0, 0);
+  wchar_t* wide = calloc((size_t)length + 1, sizeof *wide);
+  if (wide) MultiByteToWideChar(CP_UTF8, 0, name, -1, wide, length);
+  return wide;
+}
+#endif
+
+double SYSTEM(unsigned operation, const char* path, char* bytes, size_t size, double first, double second) {
+#ifdef _WIN32
+  wchar_t *name = widen(path), *other = operation == DoRename ? widen(bytes) : 0;
+  double result = error_in_wasi(EIO);
+  if (name && (other || operation != DoRename)) {
+    result = operate(operation, name, other ? (void*)other : bytes, size, first, second);
+  }
+  free(name);
+  free(other);
+  return result;
+#else
+  return operate(operation, path, bytes, size, first, second);
+#endif
 }

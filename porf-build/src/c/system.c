@@ -26,7 +26,7 @@ errno_t __cdecl rand_s(unsigned*);
 #define SYSTEM_CALL static
 #endif
 
-enum { WASM_PAGE = 1 << 16, WASI_EINTR = 27, WASI_EIO = 29 };
+enum { WASM_PAGE = 1 << 16, TABLE_PAGES = 16, WASI_EINTR = 27, WASI_EIO = 29 };
 
 // The pages that are in use, and those that are reserved. One more lies before them, for the table of imports.
 static u32 used_pages, reserved_pages = sizeof(void*) > 4 ? 1 << 16 : 1 << 14;
@@ -57,9 +57,16 @@ static int commit_pages(u8* start, size_t pages) {
 
 SYSTEM_CALL u32 system_memory_grow(u8* memory, u32 more) {
   if (more > reserved_pages - used_pages) return UINT32_MAX;
-  if (more && !commit_pages(memory + (size_t)used_pages * WASM_PAGE, more)) return UINT32_MAX;
+  // The first growth is the heap. The runtime's tables lie at its start, and it commits the rest as it needs it.
+  u32 needed = used_pages == FIRST_PAGES && more > TABLE_PAGES ? TABLE_PAGES : more;
+  if (needed && !commit_pages(memory + (size_t)used_pages * WASM_PAGE, needed)) return UINT32_MAX;
   used_pages += more;
   return used_pages - more;
+}
+
+SYSTEM_CALL u32 system_commit(u8* memory, u32 address, u32 size) {
+  size_t first = address / WASM_PAGE, end = ((size_t)address + size + WASM_PAGE - 1) / WASM_PAGE;
+  return first == end || commit_pages(memory + first * WASM_PAGE, end - first);
 }
 
 // The lowest address that the main thread's stack can grow to.

@@ -105,6 +105,9 @@ pub fn merge<'a>(
                 (Some("program"), name, _) => vec![Op::Call(program.export(name)?)],
                 (Some("porf"), "collects", _) => vec![Op::Call(collects)],
                 (Some("porf"), "stack_limit", Target::Wasi) => vec![Op::i64(stack_limit.into())],
+                (Some("porf"), "commit", Target::Wasi) => {
+                    vec![Op::plain(Instruction::Drop, 1, None), Op::plain(Instruction::Drop, 1, None), Op::i32(1)]
+                }
                 // WASI has no time zones.
                 (Some("porf"), "time_zone_offset", Target::Wasi) => {
                     vec![Op::plain(Instruction::Drop, 1, None), Op::zero(F64)]
