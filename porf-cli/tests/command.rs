@@ -1,5 +1,9 @@
 //! The `porf` command as a user meets it: arguments, files and exit statuses.
 
+#[cfg(unix)]
+#[path = "command/faults.rs"]
+mod faults;
+
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
