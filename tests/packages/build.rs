@@ -14,6 +14,7 @@ fn main() {
         return;
     }
     compile("../../examples/markdown/js/render.js", "markdown");
+    porf_build::Build::new().file("js/letters.js").compile("letters");
 
     let files = fs::read_dir(".").unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
     let mut drivers: Vec<_> = files.filter(|file| file.ends_with(".mjs")).collect();

@@ -3,13 +3,14 @@
 mod bench;
 mod shell;
 mod test;
+mod tools;
 
 use std::process::ExitCode;
 
 use anyhow::anyhow;
 
 const USAGE: &str = "usage: cargo xtask test [STEP...]
-       cargo xtask bench [numeric|dynamic|packages|startup|wide|calls] [NAME...]
+       cargo xtask bench [numeric|dynamic|packages|startup|hello|wide|calls|routes] [NAME...]
        cargo xtask chart";
 
 fn main() -> ExitCode {

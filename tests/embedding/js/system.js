@@ -1,2 +1,4 @@
-export const variable = (name) => process.env[name];
+export function variable(name) {
+  return process.env[name];
+}
 export const leave = () => process.exit(1);

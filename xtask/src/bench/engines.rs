@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 
 use super::programs::Program;
 use crate::shell::{Run, cargo, command, executable, npm, target, workshop};
+use crate::tools::{is_installed, wasm_rustc};
 
 const NODE_VERSION: &str = "26";
 const ESBUILD_VERSION: &str = "0.28.2";
@@ -18,6 +19,9 @@ pub enum Engine {
     Node,
     QuickJs,
     Native,
+    StandaloneC,
+    /// Node runs the module.
+    Wasm,
     BuildScript,
     Macro,
     /// The wide set through `build.rs`, with a call from Rust for each run of a case.
@@ -31,6 +35,8 @@ impl Engine {
             Engine::Node => format!("Node {NODE_VERSION}"),
             Engine::QuickJs => "QuickJS".into(),
             Engine::Native => "porf native".into(),
+            Engine::StandaloneC => "porf c".into(),
+            Engine::Wasm => "porf wasm".into(),
             Engine::BuildScript | Engine::WideCalls => "build.rs".into(),
             Engine::Macro => "porf_js!".into(),
         }
@@ -43,7 +49,7 @@ impl Engine {
             Engine::C => Ok("cc".into()),
             Engine::Node => install_node(),
             Engine::QuickJs => quickjs("run_quickjs"),
-            Engine::Native => release_binary("porf-cli", "porf"),
+            Engine::Native | Engine::StandaloneC | Engine::Wasm => release_binary("porf-cli", "porf"),
             Engine::BuildScript | Engine::Macro => release_binary("porf-benches", "kernels"),
             Engine::WideCalls => {
                 cargo("build --release --package porf-benches --features wide --bin wide").run()?;
@@ -65,6 +71,20 @@ impl Engine {
             Engine::Native => {
                 command.arg("native").arg(&program.path).arg(output("native")?).run()?;
                 return Ok(Command::new(output("native")?));
+            }
+            Engine::StandaloneC => {
+                let (output, source) = (output("standalone")?, output("standalone")?.with_extension("c"));
+                command.arg("c").arg(&program.path).arg(&source).env("PORF_WASM_RUSTC", wasm_rustc()?).run()?;
+                // The one that `porf native` picks.
+                let compiler = env::var_os("CC").unwrap_or(if is_installed("clang") { "clang" } else { "cc" }.into());
+                Command::new(compiler).arg("-O2").arg(source).arg("-o").arg(&output).run()?;
+                return Ok(Command::new(output));
+            }
+            Engine::Wasm => {
+                let module = output("standalone")?.with_extension("wasm");
+                command.arg("wasm").arg(&program.path).arg(&module).env("PORF_WASM_RUSTC", wasm_rustc()?).run()?;
+                command = crate::shell::command(install_node()?, "--no-warnings porf-cli/tests/run-wasi.mjs");
+                command.arg(module)
             }
             Engine::Node => command.arg(&program.path),
             Engine::QuickJs => command.arg(bundle(program)?),

@@ -13,6 +13,8 @@ use super::engines::Engine;
 use super::{chart, table};
 
 const ROUNDS: usize = 5;
+/// In seconds. Programs that are so quick that the rounds take less get more of them.
+const LEAST_TIME: f64 = 1.0;
 /// In seconds. A program that takes this long is run once.
 const SLOW: f64 = 4.0;
 
@@ -79,7 +81,7 @@ pub fn compare(set: &str, programs: &[Program], peers: &[Engine], ours: &[Engine
     }
 
     let columns: Vec<_> = engines.iter().enumerate().map(|(index, engine)| (engine.name(), index)).collect();
-    let title = format!("{set}: milliseconds, whole process, best of {ROUNDS}");
+    let title = format!("{set}: milliseconds, whole process, best of {ROUNDS} or more");
     print(&title, programs, &columns, 1, |row, &engine| costs[row][engine].seconds * 1000.0);
     for (peer, engine) in peers.iter().enumerate() {
         let title = format!("{set}: time relative to {}", engine.name());
@@ -104,7 +106,8 @@ pub fn compare(set: &str, programs: &[Program], peers: &[Engine], ours: &[Engine
 /// The least that each command costs.
 fn take_turns(commands: Vec<Result<Command>>, expected: &str) -> Vec<Result<Cost>> {
     let mut runs: Vec<_> = commands.into_iter().map(|command| Ok((command?, Cost::UNKNOWN))).collect();
-    for round in 0..ROUNDS {
+    let start = Instant::now();
+    for round in (0..).take_while(|&round| round < ROUNDS || start.elapsed().as_secs_f64() < LEAST_TIME) {
         for run in &mut runs {
             if let Ok((command, best)) = run
                 && (round == 0 || best.seconds < SLOW)

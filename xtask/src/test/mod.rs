@@ -1,8 +1,10 @@
 //! Everything that CI checks.
 
 mod conformance;
+mod manual;
 mod outside;
 mod packages;
+mod systems;
 mod wasm;
 
 use std::time::Instant;
@@ -14,7 +16,7 @@ use crate::shell::{Run, cargo, command, conda, executable, npm, root, target, wo
 
 type Step = (&'static str, fn() -> Result<()>);
 
-const STEPS: [Step; 9] = [
+const STEPS: &[Step] = &[
     ("format", format),
     ("tests", tests),
     ("examples", examples),
@@ -23,18 +25,23 @@ const STEPS: [Step; 9] = [
     ("generated", generated),
     ("lints", lints),
     ("wasm", wasm::check),
+    ("systems", systems::check),
     ("outside", outside::check),
 ];
 
-/// Runs the steps with these names, or all of them. A failure does not hide those of later steps.
+/// These take minutes each, and run only when they are named.
+const LONG_STEPS: &[Step] = &[("cross", systems::check_crates), ("manual", manual::check)];
+
+/// Runs the steps with these names, or all but the long ones. A failure does not hide those of later steps.
 pub fn run(names: &[&str]) -> Result<()> {
-    let known = STEPS.map(|(name, _)| name);
+    let known = Vec::from_iter(STEPS.iter().chain(LONG_STEPS).map(|&(name, _)| name));
     for name in names {
         ensure!(known.contains(name), "there is no step `{name}`; the steps are {}", known.join(", "));
     }
     let mut summary = String::new();
     let mut passed = true;
-    for (name, step) in STEPS.into_iter().filter(|(name, _)| names.is_empty() || names.contains(name)) {
+    let usual = STEPS.iter().filter(|(name, _)| names.is_empty() || names.contains(name));
+    for (name, step) in usual.chain(LONG_STEPS.iter().filter(|(name, _)| names.contains(name))) {
         eprintln!("\n== {name}");
         let start = Instant::now();
         let result = step();

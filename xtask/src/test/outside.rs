@@ -12,6 +12,7 @@ use crate::shell::{Run, cargo, command, executable, root, target, workshop};
 
 /// What a kernel on numbers may add to a stripped library, in bytes.
 const KERNEL_SIZE: u64 = 100_000;
+const HELLO_SIZE: u64 = 230_000;
 
 /// A folder with the unpacked crates, in which cargo takes them for the registry's.
 struct Outside {
@@ -106,7 +107,12 @@ impl Outside {
         let printed = self.run_newcomer()?;
         ensure!(printed == "1664080 5\n", "after an edit to an imported file, the new crate printed {printed}");
 
+        // Going back would find everything in the caches.
+        let damaged = damage_caches(&self.target.join("release/build"))?;
         fs::write(&constants, original)?;
+        let printed = self.run_newcomer()?;
+        ensure!(damaged > 0 && printed == "832040 3\n", "with {damaged} damaged files, the crate printed {printed}");
+
         self.cargo("clean --release --package newcomer").run()?;
         self.run_newcomer()?;
         ensure!(fs::read(&library)? == bytes, "the same sources gave a different library");
@@ -124,7 +130,9 @@ impl Outside {
         porf.current_dir(&self.folder).env("PORF_CACHE_DIR", &self.folder).run()?;
         let hello = executable(&self.folder, "hello");
         ensure!(Command::new(&hello).read()? == "hello\n", "the installed porf made a wrong program");
-        eprintln!("hello world has {} bytes", hello.metadata()?.len());
+        let size = hello.metadata()?.len();
+        eprintln!("hello world has {size} bytes");
+        ensure!(size <= HELLO_SIZE, "hello world has {size} bytes, which is more than {HELLO_SIZE}");
         Ok(())
     }
 
@@ -142,7 +150,22 @@ impl Drop for Outside {
     }
 }
 
-fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+/// Cuts short each object and library that porf keeps below a folder, and counts them.
+fn damage_caches(folder: &Path) -> Result<usize> {
+    let mut count = 0;
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() {
+            count += damage_caches(&path)?;
+        } else if (folder.ends_with("porf/kernels") || folder.ends_with("libraries")) && path.metadata()?.len() > 0 {
+            fs::File::options().write(true).open(&path)?.set_len(path.metadata()?.len() / 2)?;
+            count += 1;
+        }
+    }
+    Ok(count)
+}
+
+pub fn copy_folder(from: &Path, to: &Path) -> Result<()> {
     fs::create_dir_all(to)?;
     for entry in fs::read_dir(from)? {
         let entry = entry?;

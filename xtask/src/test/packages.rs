@@ -33,6 +33,7 @@ pub fn check() -> Result<()> {
     for driver in &drivers {
         expect(command(built("drivers"), "").args(driver.file_name()), &driver.with_extension("out"))?;
     }
+    expect(&mut command(built("drivers"), "letters"), &folder.join("js/letters.out"))?;
     expect(&mut command(built("markdown"), ""), &example.join("output.txt"))
 }
 

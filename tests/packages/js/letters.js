@@ -1,0 +1,2 @@
+import mustache from "mustache";
+export function greet(name) { return mustache.render("Dear {{name}},", { name }); }
