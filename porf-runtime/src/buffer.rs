@@ -134,6 +134,7 @@ impl Vm {
             Some(max_length.unwrap_or(length)).filter(|&capacity| capacity <= MAX_BYTE_LENGTH).ok_or_else(refuse)?;
         let handle = Gc::new(self, Buffer::empty())?;
         handle.charge(self, length as usize)?;
+        self.check_allocator((capacity - length) as usize)?;
         let layout = Layout::from_size_align((capacity as usize).max(1), ALIGNMENT).map_err(|_| refuse())?;
         // SAFETY: the size is not 0.
         let data = unsafe { alloc_zeroed(layout) };

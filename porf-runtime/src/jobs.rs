@@ -9,6 +9,9 @@ pub type IdleFn = fn(Vm) -> Result<()>;
 /// Runs one task, first waiting for it if need be, or gives false if there is none.
 pub type EventSource = fn(Vm) -> Result<bool>;
 
+/// A job need hold no new cell, so the size of the heap does not bound their number.
+const MAX_JOBS: usize = 1 << 25;
+
 #[derive(Default)]
 pub(crate) struct Jobs {
     pending: bool,
@@ -31,21 +34,34 @@ impl Jobs {
 }
 
 impl Vm {
-    /// It allocates no cell, so a [`crate::Payload::sweep`] may call it.
-    pub fn enqueue_job(self, job: JobFn, values: [Value; 3]) {
+    #[inline]
+    pub fn enqueue_job(self, job: JobFn, values: [Value; 3]) -> Result<()> {
+        self.reserve_jobs(1).map(|()| self.enqueue_reserved_job(job, values))
+    }
+
+    /// It allocates nothing, so a [`crate::Payload::sweep`] may call it.
+    pub(crate) fn enqueue_reserved_job(self, job: JobFn, values: [Value; 3]) {
         self.state().jobs.queue.push_back((job, values));
         self.state().jobs.wake();
     }
 
-    /// Throws unless the queue has room for a job. Call it first for one that holds no new cell, which nothing else limits.
-    pub fn reserve_job(self) -> Result<()> {
-        const MAX_JOBS: usize = 1 << 25;
+    #[inline]
+    pub(crate) fn reserve_jobs(self, count: usize) -> Result<()> {
+        self.insist(|| self.has_room_for_jobs(count))
+    }
+
+    /// Makes room in the queue, or gives false. It starts no collection.
+    #[inline]
+    pub(crate) fn has_room_for_jobs(self, count: usize) -> bool {
         let queue = &self.state().jobs.queue;
-        match queue.len() {
-            MAX_JOBS.. => Err(self.out_of_memory()),
-            full if full == queue.capacity() => self.check_room(2 * full * size_of::<(JobFn, [Value; 3])>()),
-            _ => Ok(()),
-        }
+        queue.capacity() - queue.len() >= count || self.grow_queue(count)
+    }
+
+    #[cold]
+    fn grow_queue(self, count: usize) -> bool {
+        let length = self.state().jobs.queue.len();
+        let bytes = 2 * (length + count) * size_of::<(JobFn, [Value; 3])>();
+        length < MAX_JOBS && self.has_room(bytes) && self.state().jobs.queue.try_reserve(count).is_ok()
     }
 
     /// Runs `task` once, when the queue is next empty: the time to report rejections, or to let kept objects go.

@@ -47,6 +47,7 @@ pub use self::convert::{Hint, MAX_SAFE_INTEGER};
 pub use self::embed::*;
 pub(crate) use self::function::Mark;
 pub use self::function::NativeFn;
+pub use self::heap::system::grow;
 pub use self::heap::{Gc, Payload, Tracer};
 pub use self::iterate::IteratorRecord;
 pub use self::jobs::{EventSource, IdleFn, JobFn};

@@ -104,12 +104,37 @@ pub fn parse_decimal(text: View) -> Option<(f64, usize)> {
     let bytes = match text.slice(0..end) {
         View::Narrow(bytes) => bytes,
         wide => {
-            narrowed = wide.units().map(|unit| unit as u8).collect();
+            narrowed = abridge(wide);
             &narrowed
         }
     };
     // SAFETY: only signs, digits, a point and an `e` have been passed over.
     unsafe { core::str::from_utf8_unchecked(bytes) }.parse().ok().map(|number| (number, end))
+}
+
+/// The ASCII of a decimal literal that rounds to the same number as `text`, and is short however long that is.
+fn abridge(text: View) -> Vec<u8> {
+    /// Later digits matter only by whether any is not 0.
+    const MOST: usize = 800;
+    let mut units = text.units().map(|unit| unit as u8).peekable();
+    let mut short = Vec::from(if units.peek() == Some(&b'-') { *b"-." } else { *b"+." });
+    let (mut scale, mut is_fraction) = (0_i64, false);
+    for unit in units.by_ref().take_while(|unit| unit | 0x20 != b'e') {
+        match unit {
+            b'+' | b'-' | b'.' => is_fraction = unit == b'.',
+            b'0' if short.len() == 2 => scale -= i64::from(is_fraction),
+            _ => {
+                scale += i64::from(!is_fraction);
+                short.extend((short.len() < MOST || short.len() == MOST && unit != b'0').then_some(unit));
+            }
+        }
+    }
+    let sign = if units.peek() == Some(&b'-') { -1 } else { 1 };
+    let digits = units.filter(u8::is_ascii_digit);
+    let exponent = scale + sign * digits.fold(0, |high, digit| (10 * high + i64::from(digit - b'0')).min(1 << 40));
+    short.extend(if exponent < 0 { b"0e-" } else { b"0e+" });
+    short.extend([100, 10, 1].map(|place| b'0' + (exponent.abs().min(999) / place % 10) as u8));
+    short
 }
 
 /// StringToNumber.

@@ -2,6 +2,10 @@
 
 use alloc::vec::Vec;
 
+use crate::heap::system::grow;
+
+const MIN_SLOTS: usize = 512;
+
 #[derive(Clone, Copy, Default)]
 struct Slot {
     hash: u32,
@@ -40,11 +44,17 @@ impl AddressTable {
         }
     }
 
+    /// Makes room for `more` entries, or gives false.
+    #[inline]
+    #[must_use]
+    pub fn reserve(&mut self, more: usize) -> bool {
+        2 * (self.count + more) <= self.slots.len() || self.resize(self.count + more)
+    }
+
+    /// There must be room.
     #[inline(never)]
     pub fn insert(&mut self, hash: u32, address: u32) {
-        if 2 * self.count >= self.slots.len() {
-            self.rebuild(2 * self.slots.len(), &mut |_| true);
-        }
+        debug_assert!(2 * self.count < self.slots.len());
         let mask = self.slots.len() - 1;
         let mut at = hash as usize & mask;
         while self.slots[at].address != 0 {
@@ -74,19 +84,33 @@ impl AddressTable {
         self.count -= 1;
     }
 
+    /// It needs no memory, and if there was room for one more entry, there still is.
     #[inline(never)]
     pub fn retain(&mut self, keep: &mut dyn FnMut(u32) -> bool) {
-        self.rebuild((2 * self.count + 1).next_power_of_two(), keep);
-    }
-
-    #[inline(never)]
-    fn rebuild(&mut self, size: usize, keep: &mut dyn FnMut(u32) -> bool) {
-        let old = core::mem::replace(&mut self.slots, alloc::vec![Slot::default(); size.max(512)]);
-        self.count = 0;
-        for slot in old {
+        // From an empty slot on, each entry can only move back to where the loop has been.
+        let start = self.slots.iter().position(|slot| slot.address == 0).unwrap_or(0);
+        let size = self.slots.len();
+        for at in start..start + size {
+            let slot = core::mem::take(&mut self.slots[at & (size - 1)]);
+            self.count -= usize::from(slot.address != 0);
             if slot.address != 0 && keep(slot.address) {
                 self.insert(slot.hash, slot.address);
             }
         }
+        if size > MIN_SLOTS.max(16 * self.count) {
+            self.resize(2 * self.count + 1);
+        }
+    }
+
+    #[inline(never)]
+    fn resize(&mut self, entries: usize) -> bool {
+        let (size, mut slots) = ((2 * entries).next_power_of_two().max(MIN_SLOTS), Vec::new());
+        if !grow(&mut slots, size) {
+            return false;
+        }
+        slots.resize(size, Slot::default());
+        let old = core::mem::replace(self, Self { slots, count: 0 });
+        old.slots.iter().filter(|slot| slot.address != 0).for_each(|slot| self.insert(slot.hash, slot.address));
+        true
     }
 }

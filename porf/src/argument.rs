@@ -60,16 +60,15 @@ pub trait Pass: Sized {
     /// The instance has been entered. If [`Self::is_on_heap`], its arguments are released before `self`'s borrow ends.
     #[inline]
     unsafe fn pass(self, core: &Core) -> Result<ReturnValue> {
-        self.keep(core).map(|value| core.register(value))
+        self.keep(core).and_then(|value| core.register(value))
     }
 }
 
 impl Core {
     /// A pair that is good until the call's arguments are released.
     #[inline]
-    pub(crate) fn register(&self, value: Raw) -> ReturnValue {
-        let (value, r#type) = self.vm.argument(value);
-        ReturnValue { value, r#type }
+    pub(crate) fn register(&self, value: Raw) -> Result<ReturnValue> {
+        self.catch(self.vm.argument(value)).map(|(value, r#type)| ReturnValue { value, r#type })
     }
 }
 
@@ -323,7 +322,7 @@ pub(crate) unsafe fn lend<T: Element, S: Items<T>>(core: &Core, kind: ElementKin
     let items = slice.items();
     // SAFETY: the caller's promise.
     let array = unsafe { core.vm.borrow_slice(kind, items.cast_mut().cast(), items.len(), S::IS_WRITABLE) };
-    core.catch(array).map(|array| core.register(array))
+    core.catch(array).and_then(|array| core.register(array))
 }
 
 #[inline]

@@ -29,7 +29,13 @@ impl Payload for Callable {}
 impl Drop for Callable {
     fn drop(&mut self) {
         let core = Core::of(self.1);
-        core.extras().callbacks.dead.borrow_mut().extend(self.0.take());
+        let (body, mut dead) = (self.0.take(), core.extras().callbacks.dead.borrow_mut());
+        // With no memory to keep it until then, it is never dropped.
+        if porf_runtime::grow(&mut dead, 1) {
+            dead.extend(body)
+        } else {
+            std::mem::forget(body)
+        }
         core.unsettle();
     }
 }
@@ -96,6 +102,7 @@ impl Core {
 
     /// A function that JS may keep. What `body` holds may go to another thread together with the instance.
     pub(crate) fn new_function(&self, name: &str, length: u32, body: Body<'static>) -> Result<Raw> {
+        self.check_allocator(size_of_val(&*body))?;
         let (function, callable) = self.new_callable(name, length)?;
         callable.get_mut(self.vm).0 = Some(body);
         Ok(function)
@@ -106,11 +113,12 @@ impl Core {
     /// That of [`Pass::pass`].
     unsafe fn lend_function(&self, length: u32, body: Body<'_>) -> Result<ReturnValue> {
         let (function, callable) = self.new_callable("", length)?;
-        self.extras().callbacks.lent.borrow_mut().push((self.vm.argument_mark(), callable));
+        let (position, pair) = (self.vm.argument_mark(), self.register(function)?);
+        self.extras().callbacks.lent.borrow_mut().push((position, callable));
         self.unsettle();
         // SAFETY: `Callbacks::end` takes it back when the arguments have been released.
         callable.get_mut(self.vm).0 = Some(unsafe { std::mem::transmute::<Body<'_>, Body<'static>>(body) });
-        Ok(self.register(function))
+        Ok(pair)
     }
 
     /// Keeps the object that implements the imports.
@@ -216,7 +224,7 @@ macro_rules! closure {
         {
             unsafe fn pass(closure: Fun, core: &Core) -> Result<ReturnValue> {
                 let (length, body) = (Closure::<($($codec,)*), R>::LENGTH, Closure::<($($codec,)*), R>::body(closure));
-                core.new_function("", length, body).map(|function| core.register(function))
+                core.new_function("", length, body).and_then(|function| core.register(function))
             }
         }
     };
@@ -248,6 +256,7 @@ impl<R: Argument, F: Fn(&[Value]) -> Result<R> + Send + 'static> Function<F> {
 impl<R: Argument, F: Fn(&[Value]) -> Result<R> + Send + 'static> Pass for Function<F> {
     fn keep(self, core: &Core) -> Result<Raw> {
         let body = move |core: &Core, call: &Call| {
+            core.check_allocator(4 * call.args.len() * size_of::<Value>())?;
             let arguments = (0..call.args.len()).map(|index| core.argument::<Value>(call, index));
             (self.0)(&arguments.collect::<Result<Vec<_>>>()?)?.keep(core)
         };

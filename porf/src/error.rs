@@ -1,5 +1,6 @@
 //! What goes wrong in a call.
 
+use std::borrow::Cow;
 use std::error::Error as StdError;
 use std::fmt;
 use std::sync::Arc;
@@ -137,7 +138,7 @@ impl Error {
         let Details { kind, path, .. } = &mut *self.0;
         if matches!(kind, ErrorKind::Conversion | ErrorKind::Stale) && !path.starts_with('…') {
             let dot = if path.is_empty() || path.starts_with('[') { "" } else { "." };
-            *path = [if path.len() > MAX_PATH { "…" } else { name }, dot, path].concat();
+            *path = [if path.len() + name.len() > MAX_PATH { "…" } else { name }, dot, path].concat();
         }
         self
     }
@@ -171,7 +172,8 @@ impl Error {
     pub(crate) fn throw(self, core: &Core) -> Throw {
         let vm = core.vm;
         let Ok(value) = self.to_js(vm) else { return Throw };
-        let earlier = core.extras().thrown.replace(Some((value, vm.retain(value), self)));
+        let Ok(slot) = vm.retain(value) else { return Throw };
+        let earlier = core.extras().thrown.replace(Some((value, slot, self)));
         earlier.into_iter().for_each(|(_, slot, _)| vm.release(slot));
         vm.throw(value)
     }
@@ -179,9 +181,9 @@ impl Error {
     fn to_js(&self, vm: Vm) -> porf_runtime::Result {
         use Intrinsic::*;
         let (name, message) = match self.kind() {
-            ErrorKind::Thrown if !self.name().is_empty() => (self.name(), self.message().to_owned()),
-            ErrorKind::Conversion | ErrorKind::Stale => ("TypeError", self.to_string()),
-            _ => ("Error", self.to_string()),
+            ErrorKind::Thrown if !self.name().is_empty() => (self.name(), Cow::from(self.message())),
+            ErrorKind::Conversion | ErrorKind::Stale => ("TypeError", self.to_string().into()),
+            _ => ("Error", self.to_string().into()),
         };
         let built_in = [Error, TypeError, RangeError, SyntaxError, ReferenceError, EvalError, UriError];
         let constructor = built_in.into_iter().find(|constructor| constructor.global_name() == Some(name));

@@ -30,10 +30,22 @@ struct Dropped {
 #[derive(Default)]
 pub(crate) struct Handles {
     count: Cell<usize>,
+    /// How many slots `dropped` has room for.
+    capacity: Cell<usize>,
     dropped: Arc<Dropped>,
 }
 
 impl Handles {
+    /// Sees that dropping one more handle will need no memory.
+    #[inline]
+    fn reserve(&self) -> bool {
+        self.count.get() < self.capacity.get() || {
+            let mut slots = lock(&self.dropped.slots);
+            let more = 2 * self.count.get() + 1 - slots.len();
+            porf_runtime::grow(&mut slots, more).then(|| self.capacity.set(slots.capacity())).is_some()
+        }
+    }
+
     /// Lets go of what the dropped ones kept, and says whether any are left.
     pub fn sweep(&self, core: &Core) -> bool {
         if self.dropped.has_slots.load(Relaxed) {
@@ -52,8 +64,10 @@ impl Handle {
         let (shared, handles) = (core.this.upgrade().ok_or_else(Error::stale)?, &core.extras().handles);
         core.share();
         handles.sweep(core);
+        core.check_allocator(size_of::<Self>())?;
+        core.catch(core.vm.insist(|| handles.reserve()))?;
+        let (tag, slot) = (core.vm.host_tag(raw), core.catch(core.vm.retain(raw))?);
         handles.count.set(handles.count.get() + 1);
-        let (tag, slot) = (core.vm.host_tag(raw), core.vm.retain(raw));
         Ok(Self { core: shared, raw, tag, slot, dropped: handles.dropped.clone() })
     }
 }

@@ -72,6 +72,7 @@ impl Tasks {
 
     /// Gives the promise that stands for a future.
     pub fn spawn(&self, core: &Core, future: Pin<Box<dyn Future<Output = Outcome> + Send>>) -> Result<Raw> {
+        core.check_allocator(size_of_val(&*future) + 3 * size_of::<Task>())?;
         let (id, promise) = (self.new_id(), core.catch(core.vm.new_host_promise())?);
         let waker = Waker::from(Arc::new(TaskWaker(id, self.wakeups.clone())));
         self.running

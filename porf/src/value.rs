@@ -94,7 +94,11 @@ impl Value {
     pub fn keys(&self) -> Result<Vec<String>> {
         self.enter(|core, raw| {
             let keys = core.catch(core.vm.to_object(raw).and_then(|object| core.vm.enumerable_keys(object)))?;
-            keys.iter().map(|&key| String::decode(core.source(core.catch(core.vm.key_value(key))?))).collect()
+            let mut names = crate::convert::with_capacity(core, keys.len())?;
+            for &key in keys.iter() {
+                names.push(String::decode(core.source(core.catch(core.vm.key_value(key))?))?);
+            }
+            Ok(names)
         })
     }
 

@@ -1,7 +1,7 @@
 use porf_build::{Build, cc};
 
 fn main() {
-    for name in ["values", "state", "names", "documented"] {
+    for name in ["values", "state", "names", "documented", "hungry"] {
         Build::new().file(format!("js/{name}.js")).compile(name);
     }
     Build::new().file("js/shop/index.ts").compile("shop");

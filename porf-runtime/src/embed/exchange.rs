@@ -7,7 +7,7 @@ use core::sync::atomic::{AtomicU32, Ordering};
 use porf_abi::layout::ElementKind;
 use porf_abi::tags;
 
-use crate::{Class, Gc, Intrinsic, Key, Result, Stream, Tracer, TypedArray, Unboxed, Value, Vm, atom};
+use crate::{Class, Gc, Intrinsic, Key, Result, Stream, Tracer, TypedArray, Unboxed, Value, Vm, atom, grow};
 
 /// A ticket is good until its instance has issued this many more.
 pub const TICKETS: usize = 64;
@@ -198,10 +198,11 @@ impl Vm {
 
     /// A pair that is good until the arguments are released.
     #[inline]
-    pub fn argument(self, value: Value) -> (f64, i32) {
+    pub fn argument(self, value: Value) -> Result<(f64, i32)> {
+        self.insist(|| grow(&mut self.state().exchange.arguments, 1))?;
         let position = self.argument_mark();
         self.state().exchange.arguments.push(value);
-        (position as f64, ARGUMENT)
+        Ok((position as f64, ARGUMENT))
     }
 
     /// Ends the arguments, and the borrows, that have begun since [`Vm::argument_mark`].
@@ -222,19 +223,20 @@ impl Vm {
     /// they are `writable`.
     pub unsafe fn borrow_slice(self, kind: ElementKind, data: *mut u8, length: usize, writable: bool) -> Result {
         let buffer = self.borrowed_buffer(data, length * kind.size() as usize, writable)?;
-        self.argument(buffer.into());
+        self.argument(buffer.into())?;
         Ok(self.new_view(kind, Intrinsic::typed_array_prototype(kind).into(), buffer, 0, Some(length as u64))?.into())
     }
 
     /// Keeps a value alive until the handle is released.
-    pub fn retain(self, value: Value) -> u32 {
-        let exchange = &mut self.state().exchange;
-        let Some(handle) = exchange.free_handle.checked_sub(1) else {
-            exchange.handles.push(value);
-            return exchange.handles.len() as u32 - 1;
+    pub fn retain(self, value: Value) -> Result<u32> {
+        let Some(handle) = self.state().exchange.free_handle.checked_sub(1) else {
+            self.insist(|| grow(&mut self.state().exchange.handles, 1))?;
+            self.state().exchange.handles.push(value);
+            return Ok(self.state().exchange.handles.len() as u32 - 1);
         };
+        let exchange = &mut self.state().exchange;
         exchange.free_handle = core::mem::replace(&mut exchange.handles[handle as usize], value).payload();
-        handle
+        Ok(handle)
     }
 
     pub fn retained(self, handle: u32) -> Option<Value> {
@@ -251,9 +253,7 @@ impl Vm {
 
     /// It may run JS, and leaves out what that throws on.
     pub fn describe_error(self, thrown: Value) -> ErrorReport {
-        let text = |string: Result<_>| {
-            self.catch(string.and_then(|string| self.view(string))).map(|view| view.to_utf8_lossy()).ok()
-        };
+        let text = |string: Result<_>| self.catch(string.and_then(|string| self.utf8(string))).ok();
         let field = |key: Key| {
             let value = self.catch(self.get(thrown.as_object()?, key)).ok()?.defined()?;
             text(self.to_string(value))

@@ -6,7 +6,7 @@ use porf_abi::functions::RuntimeFn;
 use porf_abi::memory::{self, program};
 
 use super::Exchange;
-use crate::heap::{BLOCK_SIZE, Heap};
+use crate::heap::{BLOCK_SIZE, Heap, system};
 use crate::object::{Caches, GLOBAL_CACHE_SIZE};
 use crate::vm::{INTRINSIC_COUNT, STATE, State};
 use crate::{Host, Program, Result, Root, Value, Vm};
@@ -97,8 +97,7 @@ impl Instance {
         unsafe { vm.pointer::<State>(STATE).write(state) };
         vm.static_variables().fill(Value::HOLE);
         vm.lay_out_static_keys();
-        vm.adopt_static_shapes();
-        Some(Self { vm, reservation })
+        Some(Self { vm, reservation }).filter(|_| vm.adopt_static_shapes() && system::has_spare(0))
     }
 
     #[inline(always)]

@@ -7,11 +7,11 @@ use crate::{Result, Value, Vm};
 
 /// With a zero at its end.
 fn path(vm: Vm, value: Value) -> Result<Vec<u8>> {
-    let text = value.as_string().map(|text| vm.view(text)).transpose()?;
-    let mut path = text.map(|text| text.to_utf8_lossy().into_bytes()).unwrap_or_default();
+    let mut path = value.as_string().map(|text| vm.utf8(text)).transpose()?.unwrap_or_default().into_bytes();
     if path.contains(&0) {
         return Err(vm.type_error("A path cannot have null bytes"));
     }
+    vm.insist(|| crate::grow(&mut path, 1))?;
     path.push(0);
     Ok(path)
 }

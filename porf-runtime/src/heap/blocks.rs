@@ -2,8 +2,11 @@
 
 use alloc::vec::Vec;
 
+use porf_abi::layout::cell::GC_STATE;
 use porf_abi::memory::GRANULE;
 
+use super::REMEMBERED;
+use super::system::grow;
 use crate::{Host, Vm};
 
 pub const BLOCK_SIZE: u32 = 16 * 1024;
@@ -25,14 +28,25 @@ pub struct Block {
     pub cell_size: u32,
     /// One more than the index of the next block of its class that has room, or 0.
     pub next: u32,
+    /// No deferred cell has a lower offset. It is [`BLOCK_SIZE`] unless the block is in the list of those that have any.
+    deferred_from: u32,
+    next_deferring: u32,
     /// Its dead cells have been zeroed since the last collection, so any other unmarked cell is a new one.
     pub young: bool,
     /// A free block may hold something other than zeroes.
     dirty: bool,
 }
 
-const FREE: Block =
-    Block { marks: [0; MARK_WORDS], used_as: Use::Free, cell_size: 0, next: 0, young: false, dirty: false };
+const FREE: Block = Block {
+    marks: [0; MARK_WORDS],
+    used_as: Use::Free,
+    cell_size: 0,
+    next: 0,
+    deferred_from: BLOCK_SIZE,
+    next_deferring: 0,
+    young: false,
+    dirty: false,
+};
 
 impl Block {
     #[inline(never)]
@@ -59,15 +73,28 @@ pub struct Blocks {
     pub capacity: u32,
     pub in_use: u32,
     pub all: Vec<Block>,
+    /// Those that have been allocated from since the last collection. It has room for all.
+    pub young: Vec<u32>,
     /// One bit for each block, set if it is free.
     free: Vec<u64>,
     /// No earlier word of `free` has a bit set.
     first_free_word: usize,
+    /// The address of the first block that has deferred cells, or 0.
+    deferring: u32,
 }
 
 impl Blocks {
     pub fn new(start: u32, capacity: u32) -> Self {
-        Self { start, capacity, in_use: 0, all: Vec::new(), free: Vec::new(), first_free_word: 0 }
+        Self {
+            start,
+            capacity,
+            in_use: 0,
+            all: Vec::new(),
+            young: Vec::new(),
+            free: Vec::new(),
+            first_free_word: 0,
+            deferring: 0,
+        }
     }
 
     #[inline(always)]
@@ -104,6 +131,47 @@ impl Blocks {
         self.mark_bit(cell).is_some_and(|(word, bit)| core::mem::replace(word, *word | bit) & bit == 0)
     }
 
+    /// Marks a cell whose state is [`REMEMBERED`], and notes with no further memory that it must be scanned.
+    pub fn defer(&mut self, cell: u32) {
+        self.mark(cell);
+        let (offset, first) = (cell % BLOCK_SIZE, self.deferring);
+        let Some(block) = self.containing(cell) else { return };
+        let is_new = block.deferred_from == BLOCK_SIZE;
+        block.deferred_from = block.deferred_from.min(offset);
+        if is_new {
+            (block.next_deferring, self.deferring) = (first, cell - offset);
+        }
+    }
+
+    /// A deferred cell, which the caller must scan.
+    #[cold]
+    pub fn next_deferred(&mut self, vm: Vm) -> Option<u32> {
+        loop {
+            let address = self.deferring;
+            let Block { deferred_from, cell_size, next_deferring, .. } = *self.containing(address)?;
+            let mut cells = (address + deferred_from..address + BLOCK_SIZE).step_by(cell_size as usize);
+            let found = cells.find(|&cell| self.is_marked(cell) && vm.load::<u8>(cell + GC_STATE) == REMEMBERED);
+            self.containing(address)?.deferred_from = found.map_or(BLOCK_SIZE, |cell| cell - address);
+            if found.is_some() {
+                return found;
+            }
+            self.deferring = next_deferring;
+        }
+    }
+
+    /// Clears the marks, but defers the cells that were waiting to be scanned.
+    pub fn clear_marks_deferring(&mut self, vm: Vm) {
+        for index in 0..self.all.len() as u32 {
+            let (address, before) = (self.address(index), *self.get(index));
+            self.get(index).marks.fill(0);
+            before.for_each_mark_backwards(|offset| {
+                if vm.load::<u8>(address + offset + GC_STATE) == REMEMBERED {
+                    self.defer(address + offset);
+                }
+            });
+        }
+    }
+
     /// The live cell, if any, that an arbitrary address points into.
     #[inline(never)]
     pub fn find_cell(&mut self, vm: Vm, address: u32) -> Option<u32> {
@@ -125,7 +193,13 @@ impl Blocks {
         let end = first.checked_add(count).filter(|&end| end + spare <= self.capacity)?;
         let known = self.all.len() as u32;
         if end > known {
-            self.all.try_reserve((end - known) as usize).ok()?;
+            let (young, words) = (end as usize - self.young.len(), end.div_ceil(64) as usize - self.free.len());
+            if !(grow(&mut self.all, (end - known) as usize)
+                && grow(&mut self.young, young)
+                && grow(&mut self.free, words))
+            {
+                return None;
+            }
             // SAFETY: the range lies within the reservation.
             if !unsafe { (host.commit)(vm.pointer(self.address(known)), ((end - known) * BLOCK_SIZE) as usize) } {
                 return None;

@@ -36,15 +36,17 @@ impl Vm {
         let mut remembered = take(&mut self.heap().remembered);
         if major {
             self.clear_caches();
-            self.heap().blocks.all.iter_mut().for_each(|block| block.marks.fill(0));
+            self.clear_marks();
             remembered.clear();
-            let shapes = self.load::<u32>(program::SHAPES)..self.load(program::SHAPES_END);
-            remembered.extend(shapes.step_by(shape::SIZE as usize));
         }
         let mut tracer = Tracer::new(self, major, take(&mut self.heap().mark_stack));
         on_stack.into_iter().for_each(|cell| tracer.cell(cell));
         self.trace_roots(&mut tracer);
         remembered.drain(..).for_each(|cell| tracer.scan(cell));
+        if major || self.heap().has_deferred {
+            let shapes = self.load::<u32>(program::SHAPES)..self.load(program::SHAPES_END);
+            shapes.step_by(shape::SIZE as usize).for_each(|cell| tracer.scan(cell));
+        }
         let fixed_work = tracer.work;
         let (mark_stack, work) = tracer.finish();
         let work = if major { fixed_work } else { work };
@@ -58,9 +60,8 @@ impl Vm {
         let host = self.host();
         let heap = self.heap();
         heap.sort_blocks(major);
-        heap.remembered = remembered;
         heap.collections = heap.collections.wrapping_add(1);
-        heap.allocated = 0;
+        (heap.allocated, heap.has_deferred) = (0, false);
         if major {
             let reserved = heap.blocks.capacity as usize * BLOCK_SIZE as usize;
             if heap.overdraft == Overdraft::Handling && heap.size() < heap.limit.min(reserved) / 8 * 7 {
@@ -69,12 +70,22 @@ impl Vm {
             heap.major_threshold = heap.size().saturating_mul(2).saturating_add(GROWTH);
             heap.blocks.discard(self, host, (heap.major_threshold - heap.size() + NURSERY) / BLOCK_SIZE as usize);
         } else {
-            heap.mark_stack = mark_stack;
+            (heap.mark_stack, heap.remembered) = (mark_stack, remembered);
         }
         if !heap.collect_always {
             // What the next collection will scan again, such as a huge old array, is paid for by as much allocation.
             // So is what survives. Otherwise the young cells are few enough to stay in the processor's cache.
             heap.budget = NURSERY.max(64 * work).max(heap.size() / 8).min((4 * GROWTH).max(16 * fixed_work));
+        }
+    }
+
+    fn clear_marks(self) {
+        let heap = self.heap();
+        if heap.has_deferred {
+            // That may be all that says what the stack refers to. The other such cells live for one more collection.
+            heap.blocks.clear_marks_deferring(self);
+        } else {
+            heap.blocks.all.iter_mut().for_each(|block| block.marks.fill(0));
         }
     }
 
@@ -100,13 +111,13 @@ impl Heap {
     fn sort_blocks(&mut self, major: bool) {
         if major {
             self.classes.fill(SizeClass::default());
-            self.young_blocks.clear();
-            self.young_blocks.extend(0..self.blocks.all.len() as u32);
+            self.blocks.young.clear();
+            self.blocks.young.extend(0..self.blocks.all.len() as u32);
         }
         self.classes.iter_mut().for_each(|class| class.next_run = 0);
         // A fuller block has runs so short that sweeping it again and again would cost more than it gives.
         let most_live = if major { BLOCK_SIZE / 4 * 3 } else { BLOCK_SIZE / 2 };
-        while let Some(index) = self.young_blocks.pop() {
+        while let Some(index) = self.blocks.young.pop() {
             let block = self.blocks.get(index);
             block.young = false;
             match (block.used_as, block.marked_cells()) {

@@ -5,8 +5,10 @@
 
 mod blocks;
 mod collect;
+mod ephemerons;
 mod payload;
 mod stack;
+pub(crate) mod system;
 mod trace;
 
 use alloc::vec::Vec;
@@ -71,9 +73,12 @@ struct SizeClass {
 pub(crate) struct Heap {
     blocks: Blocks,
     classes: [SizeClass; CLASSES],
-    young_blocks: Vec<u32>,
     remembered: Vec<u32>,
     mark_stack: Vec<u32>,
+    /// Whether a list has had no room for a cell since the last collection ended; see [`Blocks::defer`].
+    has_deferred: bool,
+    /// See [`Vm::check_allocator`].
+    credit: usize,
     /// The payloads that must be dropped or have been charged for; the first `old_payloads` are old.
     payloads: Vec<u32>,
     old_payloads: usize,
@@ -95,9 +100,10 @@ impl Heap {
         Self {
             blocks: Blocks::new(start, (end - start) / BLOCK_SIZE),
             classes: [SizeClass::default(); CLASSES],
-            young_blocks: Vec::new(),
             remembered: Vec::new(),
             mark_stack: Vec::new(),
+            has_deferred: false,
+            credit: 0,
             payloads: Vec::new(),
             old_payloads: 0,
             allocated: 0,
@@ -260,7 +266,7 @@ impl Vm {
             free_from(address + offset + size, core::mem::replace(&mut end, address + offset))
         });
         free_from(address, end);
-        heap.young_blocks.push(index);
+        heap.blocks.young.push(index);
         Some(first)
     }
 
@@ -281,16 +287,8 @@ impl Vm {
         let index = heap.blocks.take(self, host, count, Overdraft::Throwing as u32 - heap.overdraft as u32)?;
         let block = heap.blocks.get(index);
         (block.used_as, block.cell_size) = (used_as, cell_size);
-        heap.young_blocks.push(index);
+        heap.blocks.young.push(index);
         Some(heap.blocks.address(index))
-    }
-
-    /// Throws unless `bytes` more would fit the instance's limit. Call it before a large temporary allocation.
-    pub fn check_room(self, bytes: usize) -> Result<()> {
-        if !self.heap().has_room(bytes) {
-            self.collect_garbage();
-        }
-        if self.heap().has_room(bytes) { Ok(()) } else { Err(self.out_of_memory()) }
     }
 
     /// Stores a value at `address`, in memory that the cell `owner` stands for.
@@ -313,7 +311,25 @@ impl Vm {
     #[inline(never)]
     pub(crate) fn remember(self, cell: u32) {
         self.store(cell + cell::GC_STATE, REMEMBERED);
-        self.heap().remembered.push(cell);
+        self.list(&mut self.heap().remembered, cell);
+    }
+
+    /// Adds a cell to those that must be scanned. It cannot fail, so neither can a store or a collection.
+    #[inline(always)]
+    fn list(self, list: &mut Vec<u32>, cell: u32) {
+        if list.len() < list.capacity() { list.push(cell) } else { self.list_slowly(list, cell) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn list_slowly(self, list: &mut Vec<u32>, cell: u32) {
+        // Once the allocator has refused a long list, asking again for each cell would only be slow.
+        if (size_of_val(&list[..]) < system::SMALL || !self.heap().has_deferred) && system::grow(list, 1) {
+            return list.push(cell);
+        }
+        self.store(cell + cell::GC_STATE, REMEMBERED);
+        self.heap().has_deferred = true;
+        self.heap().blocks.defer(cell);
     }
 
     /// Makes a cell old, so that its address means the same until the next major collection.

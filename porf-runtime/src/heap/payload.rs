@@ -2,9 +2,13 @@
 
 use core::marker::PhantomData;
 
+use super::system::grow;
 use super::{Tracer, kind};
 use crate::{Result, Value, Values, Vm};
 
+/// During a collection: the next weak payload that it has found, or [`END`]. Otherwise 0.
+pub(super) const NEXT_WEAK: u32 = 4;
+pub(super) const END: u32 = 1;
 const CHARGED: u32 = 8;
 const POINTER: u32 = 16;
 const CONTENTS: u32 = 32;
@@ -59,6 +63,9 @@ impl<T: Payload> Gc<T> {
     /// Values that `contents` holds only in a `Vec` or `Box` are not alive during this call; add them afterwards.
     pub fn new(vm: Vm, contents: T) -> Result<Self> {
         const { assert!(align_of::<T>() <= 16) };
+        if core::mem::needs_drop::<T>() {
+            vm.reserve_payload()?;
+        }
         let cell = vm.allocate(kind::PAYLOAD, CONTENTS + size_of::<T>() as u32)?;
         let pointer = vm.pointer::<T>(cell + CONTENTS);
         // SAFETY: the new cell has room for it, aligned.
@@ -104,6 +111,11 @@ impl<T: Payload> Gc<T> {
 }
 
 impl Vm {
+    #[inline]
+    fn reserve_payload(self) -> Result<()> {
+        self.insist(|| grow(&mut self.heap().payloads, 1))
+    }
+
     fn list_payload(self, cell: u32) {
         if self.flags(cell) & LISTED == 0 {
             self.set_flags(cell, LISTED);
@@ -113,9 +125,13 @@ impl Vm {
 
     fn charge(self, cell: u32, bytes: usize) -> Result<()> {
         let before: usize = self.load(cell + CHARGED);
+        if self.flags(cell) & LISTED == 0 {
+            self.reserve_payload()?;
+        }
         if bytes > before {
             self.collect_if_due();
-            self.check_room(bytes - before)?;
+            self.check_limit(bytes - before)?;
+            self.check_allocator(bytes - before)?;
             self.heap().allocated = self.heap().allocated.saturating_add(bytes - before);
         }
         self.list_payload(cell);

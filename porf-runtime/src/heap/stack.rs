@@ -50,8 +50,7 @@ fn scan(vm: Vm) -> Vec<u32> {
     let marker = 0usize;
     let top = black_box(&raw const marker).expose_provenance();
     let base = vm.state().stack_base;
-    let blocks = &mut vm.heap().blocks;
-    let mut consider = |address: u32| cells.extend(blocks.find_cell(vm, address));
+    let mut consider = |address: u32| _ = vm.heap().blocks.find_cell(vm, address).map(|cell| vm.list(&mut cells, cell));
     for at in (top..base & !(size_of::<usize>() - 1)).step_by(size_of::<usize>()) {
         // SAFETY: the host has said that this range is the current thread's stack.
         let word = unsafe { core::ptr::with_exposed_provenance::<usize>(at).read_volatile() };

@@ -4,17 +4,18 @@ use alloc::vec::Vec;
 
 use porf_abi::layout::{array, cell, function, object};
 
+use super::ephemerons::Ephemerons;
 use super::{kind, payload};
 use crate::object::{Shape, dictionary};
 use crate::{Symbol, Value, Values, Vm, string, typed_array};
 
 /// Marks what is reachable; see [`super::Payload`].
 pub struct Tracer {
-    vm: Vm,
+    pub(super) vm: Vm,
     stack: Vec<u32>,
-    /// Keys that are not yet marked, with the values that they would keep alive.
-    ephemerons: Vec<(u32, u32)>,
-    weak_payloads: Vec<u32>,
+    pub(super) ephemerons: Ephemerons,
+    /// The first of a list; see [`payload::NEXT_WEAK`].
+    weak_payloads: u32,
     /// How many references have been looked at.
     pub(super) work: usize,
     /// Whether old cells may die too.
@@ -23,7 +24,7 @@ pub struct Tracer {
 
 impl Tracer {
     pub(super) fn new(vm: Vm, major: bool, stack: Vec<u32>) -> Self {
-        Self { vm, stack, ephemerons: Vec::new(), weak_payloads: Vec::new(), work: 0, major }
+        Self { vm, stack, ephemerons: Ephemerons::default(), weak_payloads: payload::END, work: 0, major }
     }
 
     #[inline]
@@ -40,18 +41,8 @@ impl Tracer {
         self.work += values.len();
         for value in values {
             if value.is_cell() && self.vm.heap().blocks.mark(value.payload()) {
-                self.stack.push(value.payload());
+                self.vm.list(&mut self.stack, value.payload());
             }
-        }
-    }
-
-    /// Keeps `value` alive for as long as `key` is.
-    pub fn ephemeron(&mut self, key: Value, value: Value) {
-        self.work += 1;
-        if self.is_alive(key) {
-            self.value(value);
-        } else if value.is_cell() {
-            self.ephemerons.push((key.payload(), value.payload()));
         }
     }
 
@@ -65,7 +56,7 @@ impl Tracer {
     #[inline(never)]
     pub(crate) fn cell(&mut self, cell: u32) {
         if self.vm.heap().blocks.mark(cell) {
-            self.stack.push(cell);
+            self.vm.list(&mut self.stack, cell);
         }
     }
 
@@ -76,33 +67,26 @@ impl Tracer {
     /// Marks all that the marked cells lead to, then lets weak payloads forget the rest. Gives back the empty stack,
     /// and the work done.
     pub(super) fn finish(mut self) -> (Vec<u32>, usize) {
-        self.drain();
-        let mut progress = true;
-        while progress {
-            progress = false;
-            // Each round runs the other way, so that a chain in either order takes one.
-            let mut pending = core::mem::take(&mut self.ephemerons);
-            while let Some((key, value)) = pending.pop() {
-                if self.vm.is_marked(key) {
-                    self.cell(value);
-                    self.drain();
-                    progress = true;
-                } else {
-                    self.ephemerons.push((key, value));
-                }
-            }
+        while let Some(cell) = self.next_cell() {
+            self.scan(cell);
         }
-        for cell in core::mem::take(&mut self.weak_payloads) {
-            payload::contents(self.vm, cell).sweep(self.vm, &self);
+        if let Some(resolve) = self.ephemerons.resolve {
+            resolve(&mut self);
+        }
+        let (vm, mut cell) = (self.vm, self.weak_payloads);
+        while cell != payload::END {
+            payload::contents(vm, cell).sweep(vm, &self);
+            let link = cell + payload::NEXT_WEAK;
+            cell = vm.load(link);
+            vm.store(link, 0u32);
         }
         (self.stack, self.work)
     }
 
-    #[inline(never)]
-    fn drain(&mut self) {
-        while let Some(cell) = self.stack.pop() {
-            self.scan(cell);
-        }
+    /// A cell that is marked and not yet scanned.
+    #[inline(always)]
+    pub(super) fn next_cell(&mut self) -> Option<u32> {
+        self.stack.pop().or_else(|| self.vm.heap().blocks.next_deferred(self.vm))
     }
 
     pub(super) fn scan(&mut self, at: u32) {
@@ -120,8 +104,8 @@ impl Tracer {
             kind::PAYLOAD => {
                 let contents = payload::contents(vm, at);
                 contents.trace(self);
-                if contents.is_weak() {
-                    self.weak_payloads.push(at);
+                if contents.is_weak() && vm.load::<u32>(at + payload::NEXT_WEAK) == 0 {
+                    vm.store(at + payload::NEXT_WEAK, core::mem::replace(&mut self.weak_payloads, at));
                 }
             }
             kind @ cell::KIND_OBJECT.. => self.scan_object(at, kind),

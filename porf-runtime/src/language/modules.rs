@@ -75,7 +75,7 @@ pub fn evaluate_module(vm: Vm, module: Value) -> Result<Promise> {
         }
         promise.reject(vm, error)?;
     } else if module.get(vm, STATUS) == EVALUATED {
-        promise.fulfill(vm, Value::UNDEFINED);
+        promise.fulfill(vm, Value::UNDEFINED)?;
     }
     Ok(promise)
 }
@@ -149,15 +149,15 @@ fn fulfilled(vm: Vm, module: Values) -> Result<()> {
     if module.get(vm, STATUS) == EVALUATED {
         return Ok(());
     }
-    finish(vm, module).inspect(|promise| promise.fulfill(vm, Value::UNDEFINED));
+    finish(vm, module).map_or(Ok(()), |promise| promise.fulfill(vm, Value::UNDEFINED))?;
     let mut ready = available_ancestors(vm, module)?;
-    ready.permute().sort_unstable_by_key(|module| count(vm, module.known_values(), ASYNC_ORDER));
+    crate::list::small_sort(ready.permute(), |module| count(vm, module.known_values(), ASYNC_ORDER));
     for parent in ready.iter().map(|parent| parent.known_values()).filter(|parent| parent.get(vm, STATUS) != EVALUATED)
     {
         if let Err(error) = vm.catch(execute(vm, parent)) {
             rejected(vm, parent, error)?;
         } else if !awaits(vm, parent) {
-            finish(vm, parent).inspect(|promise| promise.fulfill(vm, Value::UNDEFINED));
+            finish(vm, parent).map_or(Ok(()), |promise| promise.fulfill(vm, Value::UNDEFINED))?;
         }
     }
     Ok(())
@@ -198,7 +198,7 @@ fn rejected(vm: Vm, module: Values, error: Value) -> Result<()> {
 pub fn import_module(vm: Vm, specifier: Value, options: Value, list: Value) -> Result<Promise> {
     let promise = Promise::new(vm)?;
     match vm.catch(find_module(vm, specifier, options, list)) {
-        Ok(module) => vm.enqueue_job(continue_import, [module.into(), promise.into(), Value::UNDEFINED]),
+        Ok(module) => vm.enqueue_job(continue_import, [module.into(), promise.into(), Value::UNDEFINED])?,
         Err(error) => promise.reject(vm, error)?,
     }
     Ok(promise)

@@ -16,6 +16,8 @@ pub(crate) const FRONT: u32 = 24;
 /// Elements stay dense while they have at most this many holes, and `MAX_SPREAD` more for each of them.
 const MAX_GAP: u32 = 1024;
 const MAX_SPREAD: u32 = 16;
+/// Storage for many elements may have this many times the room that they need.
+const MAX_SLACK: u32 = 8;
 /// The most elements that setting a length makes room for.
 const MAX_PREALLOCATED: u32 = 1 << 25;
 const MAX_DENSE: u32 = 1 << 27;
@@ -87,6 +89,15 @@ impl Vm {
         after.fill(Value::HOLE);
         object.set_elements(self, storage.item_address(front), front, storage.count(self) - front);
         Ok(())
+    }
+
+    /// Moves the elements of an array that has lost most of them to smaller storage, if there is memory for that.
+    #[inline]
+    pub(crate) fn trim_elements(self, array: Object) {
+        let (front, length) = (self.load::<u32>(array.address() + FRONT), array.array_length(self));
+        if (front + array.element_capacity(self)) / MAX_SLACK > length.max(MAX_GAP) {
+            _ = self.catch(self.reallocate_elements(array, 0, 2 * length));
+        }
     }
 
     /// Makes room for `needed` dense elements, and for more if they grow one by one.
@@ -221,6 +232,7 @@ impl Vm {
             length = self.truncate_sparse(object, wanted)?;
         }
         self.store(object.address() + array::LENGTH, length);
+        self.trim_elements(object);
         Ok(length == wanted)
     }
 

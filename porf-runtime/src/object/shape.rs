@@ -309,6 +309,7 @@ impl Vm {
     }
 
     fn new_transition(self, parent: Shape, key: Key, attributes: u8) -> Result<Shape> {
+        self.insist(|| self.state().transitions.reserve(1))?;
         let child = self.new_shape(parent.data(self).layout(), parent.data(self).prototype)?;
         child.edit(self, |child| (child.parent, child.key) = (Some(parent), key.address()));
         self.add_transition(parent, child, attributes);
@@ -322,6 +323,7 @@ impl Vm {
         Ok(child)
     }
 
+    /// The table must have room.
     pub(super) fn add_transition(self, parent: Shape, child: Shape, attributes: u8) {
         let count = parent.data(self).count + 1;
         child.edit(self, |child| (child.count, child.attributes) = (count, attributes));

@@ -5,13 +5,15 @@ use porf_abi::layout::{ElementKind, cell, function_info, object, shape as abi};
 use porf_abi::memory::program;
 
 use super::{Class, Layout, Prototype, Shape, attribute, flag};
+use crate::heap::system::grow;
 use crate::{Key, Object, Result, Vm, atom};
 
 /// The inline slots of an instance whose constructor has no static shape, until some have needed more.
 const DEFAULT_CAPACITY: usize = 6;
 
 impl Vm {
-    pub(crate) fn adopt_static_shapes(self) {
+    /// Gives false if there is no memory for their transitions.
+    pub(crate) fn adopt_static_shapes(self) -> bool {
         self.adopt_builtin_shape(abi::ARRAY, Layout::new(Class::Array, 0, 0), Intrinsic::ArrayPrototype);
         self.adopt_builtin_shape(abi::FUNCTION, crate::function::LAZY, Intrinsic::FunctionPrototype);
         for kind in ElementKind::ALL {
@@ -33,6 +35,9 @@ impl Vm {
                 if literal { Intrinsic::ObjectPrototype.into() } else { Prototype::NULL },
             );
             if let Some(parent) = shape.data(self).parent {
+                if !self.state().transitions.reserve(1) {
+                    return false;
+                }
                 self.add_transition(parent, shape, attribute::PLAIN);
                 let rest = root.data(self).next;
                 shape.edit(self, |shape| shape.next = rest);
@@ -42,6 +47,7 @@ impl Vm {
         for address in (self.load::<u32>(program::SHAPES)..self.load(program::SHAPES_END)).step_by(abi::SIZE as usize) {
             self.store(address + cell::GC_STATE, cell::NEEDS_BARRIER);
         }
+        true
     }
 
     fn adopt_builtin_shape(self, address: u32, layout: Layout, prototype: Intrinsic) {
@@ -112,6 +118,7 @@ impl Vm {
             next = holder.prototype(self).object(self)?;
         }
         if root.data(self).owner == 0 {
+            self.insist(|| grow(&mut self.state().caches.claimed, 1))?;
             self.state().caches.claimed.push(root.address());
         }
         root.edit(self, |root| root.owner = new_target.address());

@@ -7,6 +7,7 @@ use porf_abi::memory::{self, program};
 
 use super::{INDIRECT, RIGHT};
 use crate::heap::kind;
+use crate::heap::system::grow;
 use crate::{JsString, Result, Symbol, View, Vm};
 
 /// One line for each atom, then one for each well-known symbol.
@@ -47,36 +48,42 @@ impl Vm {
 
     /// Many programs never need the table, so it is filled on first use.
     #[cold]
-    fn intern_static_strings(self) {
+    fn intern_static_strings(self) -> bool {
         for (mut cell, end) in
             [(memory::ATOMS, ATOMS_END), (self.load(program::STRINGS), self.load(program::STRINGS_END))]
         {
             while cell < end {
                 let string = JsString::at(cell);
+                if !self.state().interned.reserve(1) {
+                    self.state().interned = Default::default();
+                    return false;
+                }
                 self.state().interned.insert(self.hash_view(string.flat_view(self)), cell);
                 cell += cell_size(string.len(self) << u32::from(string.is_wide(self)));
             }
         }
+        true
     }
 
-    fn find_interned(self, view: View, hash: u32) -> Option<JsString> {
+    fn find_interned(self, view: View, hash: u32) -> Result<Option<JsString>> {
         if let (1, Some(unit @ ..256)) = (view.len(), view.get(0)) {
-            return Some(JsString::character(unit as u8));
+            return Ok(Some(JsString::character(unit as u8)));
         }
         if self.state().interned.is_empty() {
-            self.intern_static_strings();
+            self.insist(|| self.intern_static_strings())?;
         }
         let found = self.state().interned.find(hash, |cell| JsString::at(cell).flat_view(self) == view);
-        found.map(JsString::at)
+        Ok(found.map(JsString::at))
     }
 
-    fn add_interned(self, string: JsString, hash: u32) -> JsString {
+    fn add_interned(self, string: JsString, hash: u32) -> Result<JsString> {
+        self.insist(|| self.state().interned.reserve(1) && grow(&mut self.state().young_interned, 1))?;
         let cell = string.address();
         self.set_flags(cell, self.flags(cell) | INTERNED);
         self.set_hash(string, hash);
         self.state().interned.insert(hash, cell);
         self.state().young_interned.push(cell);
-        string
+        Ok(string)
     }
 
     /// The one interned string with the same contents.
@@ -94,19 +101,19 @@ impl Vm {
             }
             return Ok(self.load(cell + RIGHT));
         }
-        match self.find_interned(view, hash) {
+        match self.find_interned(view, hash)? {
             Some(interned) => Ok(interned),
             None if string.is_wide(self) && view.fits_narrow() => self.intern_view(view),
-            None => Ok(self.add_interned(string, hash)),
+            None => self.add_interned(string, hash),
         }
     }
 
     /// Allocates only if there is no such interned string yet.
     pub fn intern_view(self, view: View) -> Result<JsString> {
         let hash = self.hash_view(view);
-        match self.find_interned(view, hash) {
+        match self.find_interned(view, hash)? {
             Some(interned) => Ok(interned),
-            None => Ok(self.add_interned(self.string_from(view)?, hash)),
+            None => self.add_interned(self.string_from(view)?, hash),
         }
     }
 

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use porf_abi::layout::string::{DATA, HASH, LENGTH, MAX_LENGTH};
 
 use super::{LEFT, MIN_SHARED, RIGHT};
-use crate::{JsString, Result, Vm};
+use crate::{JsString, Result, Vm, grow};
 
 /// The cell holds the code units of flattened ropes and is no value itself. Its length says how many are in use, and
 /// its hash how many there is room for, so that a loop that appends to a string and reads it copies only what it adds.
@@ -49,7 +49,10 @@ impl Vm {
             (buffer, 0)
         };
         self.store(buffer.address() + LENGTH, length as u32);
-        self.copy_leaves(rope, buffer, kept);
+        if !self.copy_leaves(rope, buffer, kept) {
+            self.store(buffer.address() + LENGTH, kept as u32);
+            return Err(self.out_of_memory());
+        }
         self.store(rope.address() + DATA, buffer.data(self));
         self.store(rope.address() + LEFT, [buffer.address(), 0]);
         self.barrier(rope.address());
@@ -60,8 +63,9 @@ impl Vm {
         self.load::<u32>(buffer.address() + HASH) as usize
     }
 
-    /// Copies all but the first `kept` code units, from the right, since ropes mostly lean left.
-    fn copy_leaves(self, rope: JsString, buffer: JsString, kept: usize) {
+    /// Copies all but the first `kept` code units, from the right, since ropes mostly lean left. Gives false if there
+    /// is no memory to walk the rope.
+    fn copy_leaves(self, rope: JsString, buffer: JsString, kept: usize) -> bool {
         let mut pending = Vec::<u32>::new();
         let (mut node, mut end) = (rope, rope.len(self));
         while end > kept {
@@ -71,6 +75,9 @@ impl Vm {
                 let (left, right): (JsString, JsString) =
                     (self.load(node.address() + LEFT), self.load(node.address() + RIGHT));
                 if right.data(self) == 0 {
+                    if !grow(&mut pending, 1) {
+                        return false;
+                    }
                     pending.push(left.address());
                     node = right;
                     continue;
@@ -81,5 +88,6 @@ impl Vm {
             end -= leaf.len(self);
             buffer.fill(self, end, leaf.flat_view(self));
         }
+        true
     }
 }

@@ -127,6 +127,19 @@ impl<'a> View<'a> {
     }
 }
 
+impl crate::Vm {
+    /// Throws unless the allocator has room for the UTF-8 of some text.
+    pub fn check_utf8_room(self, text: View) -> crate::Result<()> {
+        self.insist(|| crate::heap::system::may_take(text.len().saturating_mul(3)))
+    }
+
+    /// A copy of a string of any length, with U+FFFD for a lone surrogate.
+    pub fn utf8(self, string: crate::JsString) -> crate::Result<String> {
+        let text = self.view(string)?;
+        self.check_utf8_room(text).map(|()| text.to_utf8_lossy())
+    }
+}
+
 impl PartialEq for View<'_> {
     #[inline]
     fn eq(&self, other: &Self) -> bool {

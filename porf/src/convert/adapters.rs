@@ -66,7 +66,7 @@ pub struct Keep;
 impl<T: Pass> Adapter<T> for Keep {
     #[inline]
     unsafe fn pass(value: T, core: &Core) -> Result<ReturnValue> {
-        value.keep(core).map(|value| core.register(value))
+        value.keep(core).and_then(|value| core.register(value))
     }
 }
 
@@ -76,7 +76,7 @@ pub struct Copied<C>(PhantomData<C>);
 impl<C, T: Encode<C>> Adapter<T> for Copied<C> {
     #[inline]
     unsafe fn pass(value: T, core: &Core) -> Result<ReturnValue> {
-        value.encode(core).map(|value| core.register(value))
+        value.encode(core).and_then(|value| core.register(value))
     }
 }
 

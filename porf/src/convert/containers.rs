@@ -56,7 +56,8 @@ impl<C: Decode> Decode for Box<C> {
     type Output = Box<C::Output>;
 
     fn decode(source: Source<'_>) -> Result<Self::Output> {
-        C::decode(source).map(Box::new)
+        let value = C::decode(source)?;
+        source.check_allocator(size_of_val(&value)).map(|()| Box::new(value))
     }
 }
 
@@ -66,7 +67,7 @@ impl<C, T: Encode<C>> Encode<Box<C>> for Box<T> {
     }
 }
 
-fn with_capacity<T>(core: &Core, length: usize) -> Result<Vec<T>> {
+pub(crate) fn with_capacity<T>(core: &Core, length: usize) -> Result<Vec<T>> {
     let mut items = Vec::new();
     core.count_copy(length.saturating_mul(size_of::<T>()))?;
     items.try_reserve_exact(length).map_err(|error| Error::new(ErrorKind::Unavailable, error.to_string()))?;
@@ -205,13 +206,16 @@ impl<C: Decode> Decode for Record<C> {
     fn decode(source: Source<'_>) -> Result<Self::Output> {
         let (core, object) = source.record("BTreeMap")?;
         let keys = core.catch(core.vm.enumerable_keys(object))?;
-        core.count_copy(keys.len() * size_of::<(String, C::Output)>())?;
-        let entry = |&key| {
+        let mut entries = BTreeMap::new();
+        for &key in keys.iter() {
             let name = String::decode(Source::Js(core, core.catch(core.vm.key_value(key))?))?;
             let value = C::decode(Source::Js(core, core.catch(core.vm.get(object, key))?));
-            value.map_err(|error| error.inside(&name)).map(|value| (name, value))
-        };
-        keys.iter().map(entry).collect()
+            let value = value.map_err(|error| error.inside(&name))?;
+            // The first entry takes a whole node of the tree, and later nodes are half full.
+            core.count_copy(if entries.is_empty() { 12 } else { 2 } * size_of::<(String, C::Output)>())?;
+            entries.insert(name, value);
+        }
+        Ok(entries)
     }
 }
 

@@ -11,8 +11,8 @@ mod source;
 use porf_runtime::Value as Raw;
 
 pub use self::adapters::{Adapter, Copied, Keep, Lend, LendClamped, LendSlice, Maybe};
-pub(crate) use self::containers::typed_array;
 pub use self::containers::{Fields, Nullable, Record, Typed, field, new_struct};
+pub(crate) use self::containers::{typed_array, with_capacity};
 #[cfg(feature = "serde")]
 pub(crate) use self::primitives::{big_integer, new_big_integer};
 pub use self::source::Source;

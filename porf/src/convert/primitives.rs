@@ -110,7 +110,10 @@ impl Decode for String {
 
     #[inline(always)]
     fn decode(source: Source<'_>) -> Result<Self> {
-        source.short_ascii().map_or_else(|| source.text().map(Self::from), |text| Ok(text.into()))
+        source.short_ascii().map_or_else(
+            || source.text().map(Self::from),
+            |text| source.check_allocator(text.len()).map(|()| text.into()),
+        )
     }
 }
 

@@ -38,11 +38,18 @@ impl Core {
     /// JS can hold one object in many places, where Rust gets a copy for each. So a copy has the instance's limit too.
     #[inline]
     pub(crate) fn count_copy(&self, bytes: usize) -> Result<()> {
+        self.check_allocator(bytes)?;
         let total = self.copied.get().saturating_add(bytes);
         if self.copied.replace(total) / COPY_STEP == total / COPY_STEP {
             return Ok(());
         }
-        self.catch(self.vm.check_room(total.saturating_sub(self.vm.memory_used())))
+        self.catch(self.vm.check_limit(total.saturating_sub(self.vm.memory_used())))
+    }
+
+    /// Call it before an allocation that cannot fail, if JS chooses its size or how many there are.
+    #[inline(always)]
+    pub(crate) fn check_allocator(&self, bytes: usize) -> Result<()> {
+        self.catch(self.vm.check_allocator(bytes))
     }
 }
 
@@ -96,6 +103,12 @@ impl<'a> Source<'a> {
         Error::new(ErrorKind::Conversion, format!("{shown} is not a `{target}`"))
     }
 
+    /// See [`Core::check_allocator`].
+    #[inline(always)]
+    pub(crate) fn check_allocator(self, bytes: usize) -> Result<()> {
+        if let Self::Js(core, _) = self { core.check_allocator(bytes) } else { Ok(()) }
+    }
+
     /// The quick way to [`Self::text`], for most strings.
     #[inline]
     pub(crate) fn short_ascii(self) -> Option<&'a str> {
@@ -115,7 +128,7 @@ impl<'a> Source<'a> {
         match view {
             // SAFETY: ASCII is UTF-8.
             View::Narrow(units) if units.is_ascii() => Ok(unsafe { str::from_utf8_unchecked(units) }.into()),
-            _ => view.to_utf8().map(Cow::Owned).ok_or_else(|| {
+            _ => core.catch(core.vm.check_utf8_room(view)).map(|()| view.to_utf8())?.map(Cow::Owned).ok_or_else(|| {
                 Error::new(ErrorKind::Conversion, "a JS string with a lone surrogate cannot be converted to `String`")
             }),
         }
@@ -132,7 +145,7 @@ impl<'a> Source<'a> {
         match self {
             Self::Js(core, raw) if raw.is_cell() => {
                 let text = if raw.is_symbol() { core.vm.describe(raw) } else { core.vm.to_string(raw) };
-                core.catch(text.and_then(|text| Ok(core.vm.view(text)?.to_utf8_lossy())))
+                core.catch(text.and_then(|text| core.vm.utf8(text)))
             }
             Self::Text(text) => Ok(text.into()),
             _ => Ok(self.shallow().to_string()),

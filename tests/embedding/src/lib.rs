@@ -16,6 +16,7 @@ porf::include_js!(pub documented);
 porf::include_js!(pub endless);
 porf::include_js!(pub geometry);
 porf::include_js!(pub hosted);
+porf::include_js!(pub hungry);
 porf::include_js!(pub names);
 porf::include_js!(pub scripts);
 porf::include_js!(pub shop);

@@ -22,6 +22,7 @@ pub fn pop(vm: Vm, call: &Call) -> Result {
     if let Some(array) = vm.as_dense(call.this) {
         let Some(&last) = array.items(vm).last() else { return Ok(Value::UNDEFINED) };
         array.resize(vm, array.len(vm) - 1)?;
+        vm.trim_elements(array.object());
         return Ok(last.present().unwrap_or(Value::UNDEFINED));
     }
     let subject = Subject::array_like(vm, call.this)?;
@@ -37,6 +38,7 @@ pub fn shift(vm: Vm, call: &Call) -> Result {
     if let Some(array) = vm.as_dense(call.this) {
         let Some(&first) = array.items(vm).first() else { return Ok(Value::UNDEFINED) };
         array.drop_front(vm, 1);
+        vm.trim_elements(array.object());
         return Ok(first.present().unwrap_or(Value::UNDEFINED));
     }
     let subject = Subject::array_like(vm, call.this)?;
@@ -102,6 +104,9 @@ fn replace_dense(vm: Vm, array: DenseArray, start: usize, count: usize, items: &
         array.drop_front(vm, count - added);
     }
     array.items_mut(vm)[start..start + added].copy_from_slice(items);
+    if count > added {
+        vm.trim_elements(array.object());
+    }
     Ok(())
 }
 

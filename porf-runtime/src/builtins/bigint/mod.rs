@@ -100,6 +100,7 @@ pub fn to_string(vm: Vm, call: &Call) -> Result {
 }
 
 pub fn to_locale_string(vm: Vm, call: &Call) -> Result {
-    let digits = vm.view(vm.to_string(value_of(vm, call)?)?)?.to_utf8_lossy();
+    let digits = vm.utf8(vm.to_string(value_of(vm, call)?)?)?;
+    vm.check_room(4 * digits.len())?;
     vm.string(&super::number::format::with_commas(&digits)).map(Value::from)
 }

@@ -91,7 +91,7 @@ fn wake(vm: Vm, place: Value, promise: Value, outcome: &str) -> Result<()> {
         if waiters.size(vm) == 0 {
             places(vm)?.delete(vm, place)?;
         }
-        Promise::known(promise).fulfill(vm, vm.string(outcome)?.into());
+        Promise::known(promise).fulfill(vm, vm.string(outcome)?.into())?;
     }
     Ok(())
 }

@@ -13,6 +13,7 @@ const REGISTRATIONS: u32 = 0;
 const GROUPS: u32 = 1;
 
 struct Registration {
+    /// `undefined` once it is dead, while the queue of jobs has no room.
     target: Value,
     held: Value,
     /// `undefined` if there is no token.
@@ -35,12 +36,13 @@ impl Payload for Registrations {
     }
 
     fn sweep(&mut self, vm: Vm, tracer: &Tracer) {
-        self.all.retain(|&Registration { target, held, group }| {
-            let waiting = add_to_group(vm, group, 0);
-            if waiting && !tracer.is_alive(target) {
-                vm.enqueue_job(clean_up, [self.callback, held, group]);
+        self.all.retain_mut(|Registration { target, held, group }| {
+            let waiting = add_to_group(vm, *group, 0);
+            if !waiting || target.is_cell() && tracer.is_alive(*target) {
+                return waiting;
             }
-            waiting && tracer.is_alive(target)
+            *target = Value::UNDEFINED;
+            vm.has_room_for_jobs(1).then(|| vm.enqueue_reserved_job(clean_up, [self.callback, *held, *group])).is_none()
         });
     }
 }

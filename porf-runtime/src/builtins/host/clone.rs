@@ -38,7 +38,7 @@ fn transfer_list(vm: Vm, options: Value) -> Result<List> {
 }
 
 fn refuse(vm: Vm, value: Value) -> Throw {
-    let message = vm.describe(value).and_then(|shown| vm.view(shown)).map(|shown| shown.to_utf8_lossy());
+    let message = vm.describe(value).and_then(|shown| vm.check_room(6 * shown.len(vm)).and_then(|()| vm.utf8(shown)));
     message.map_or(Throw, |shown| dom_exception::throw(vm, "DataCloneError", &(shown + " could not be cloned.")))
 }
 

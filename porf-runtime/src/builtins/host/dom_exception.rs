@@ -35,7 +35,7 @@ pub fn message(vm: Vm, call: &Call) -> Result {
 }
 
 pub fn code(vm: Vm, call: &Call) -> Result {
-    let name = vm.view(vm.to_string(name(vm, call)?)?)?.to_utf8_lossy();
+    let name = vm.utf8(vm.to_string(name(vm, call)?)?)?;
     let stem = name.strip_suffix("Error").filter(|&stem| stem != "-");
     Ok(CODED_NAMES.split(' ').position(|coded| Some(coded) == stem).map_or(0, |index| index + 1).into())
 }

@@ -44,6 +44,9 @@ struct Decoder {
     pending: Vec<u8>,
 }
 
+/// The most bytes of a character that the next chunk may complete.
+const MAX_PENDING: usize = 3;
+
 impl Payload for Decoder {}
 
 fn option(vm: Vm, options: Value, name: &str) -> Result<bool> {
@@ -51,7 +54,7 @@ fn option(vm: Vm, options: Value, name: &str) -> Result<bool> {
 }
 
 fn encoding_of(vm: Vm, label: Value) -> Result<Encoding> {
-    let wanted = vm.view(vm.to_string(label)?)?.to_utf8_lossy();
+    let wanted = vm.utf8(vm.to_string(label)?)?;
     let matches = |known: &str| known.eq_ignore_ascii_case(wanted.trim_ascii());
     let found = LABELS.iter().find(|(_, labels)| labels.split(' ').any(matches)).map(|&(encoding, _)| encoding);
     found.ok_or_else(|| vm.error(Intrinsic::RangeError, "The \"{}\" encoding is not supported", &[label]))
@@ -90,6 +93,7 @@ pub fn decode(vm: Vm, call: &Call) -> Result {
     // SAFETY: the call keeps its argument alive, and no JS runs from here on.
     let chunk = call.arg(0).defined().map_or(Ok(&[][..]), |source| unsafe { super::bytes_of(vm, source) })?;
     vm.check_room(chunk.len())?;
+    vm.check_allocator(MAX_PENDING)?;
     let decoder = handle.get_mut(vm);
     let (pending, has_begun) = (core::mem::take(&mut decoder.pending), core::mem::take(&mut decoder.has_begun));
     let bytes = if pending.is_empty() { Cow::Borrowed(chunk) } else { Cow::Owned([&pending, chunk].concat()) };

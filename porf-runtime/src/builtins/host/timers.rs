@@ -116,7 +116,6 @@ pub fn clear(vm: Vm, call: &Call) -> Result {
 
 pub fn queue_microtask(vm: Vm, call: &Call) -> Result {
     let callback = vm.require_callable(call.arg(0))?.into();
-    vm.reserve_job()?;
-    vm.enqueue_job(|vm, [callback, ..]| vm.call(callback, Value::UNDEFINED, &[]).map(drop), [callback; 3]);
+    vm.enqueue_job(|vm, [callback, ..]| vm.call(callback, Value::UNDEFINED, &[]).map(drop), [callback; 3])?;
     Ok(Value::UNDEFINED)
 }

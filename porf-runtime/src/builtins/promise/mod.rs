@@ -115,13 +115,13 @@ impl Promise {
 
     /// FulfillPromise.
     #[inline]
-    pub(crate) fn fulfill(self, vm: Vm, value: Value) {
-        self.settle(vm, FULFILLED, value);
+    pub(crate) fn fulfill(self, vm: Vm, value: Value) -> Result<()> {
+        self.settle(vm, FULFILLED, value)
     }
 
     /// RejectPromise.
     pub(crate) fn reject(self, vm: Vm, reason: Value) -> Result<()> {
-        self.settle(vm, REJECTED, reason);
+        self.settle(vm, REJECTED, reason)?;
         if self.flags(vm) & HANDLED == 0 { rejections::track(vm, self) } else { Ok(()) }
     }
 
@@ -134,8 +134,9 @@ impl Promise {
         }
     }
 
-    fn settle(self, vm: Vm, state: u32, result: Value) {
+    fn settle(self, vm: Vm, state: u32, result: Value) -> Result<()> {
         let (mut earlier, mut next) = (self.0.field(vm, RESULT), Value::UNDEFINED);
+        vm.reserve_jobs(core::iter::successors(earlier.as_values(), |it| it.get(vm, LINK).as_values()).count())?;
         self.add_flags(vm, state);
         self.0.set_field(vm, RESULT, result);
         // Nothing is allocated until the reactions are dead, so turning the list round needs no barrier.
@@ -146,9 +147,10 @@ impl Promise {
         while let Some(reaction) = next.as_values() {
             let handlers: &Handlers = vm.load(reaction.item_address(HANDLERS));
             let job = if state == FULFILLED { handlers.fulfilled } else { handlers.rejected };
-            vm.enqueue_job(job, [reaction.get(vm, FIRST), reaction.get(vm, SECOND), result]);
+            vm.enqueue_reserved_job(job, [reaction.get(vm, FIRST), reaction.get(vm, SECOND), result]);
             next = core::mem::replace(&mut reaction.items_mut(vm)[LINK as usize], Value::UNDEFINED);
         }
+        Ok(())
     }
 
     /// PerformPromiseThen, with jobs in place of functions.
@@ -156,8 +158,8 @@ impl Promise {
     pub(crate) fn subscribe(self, vm: Vm, handlers: &'static Handlers, first: Value, second: Value) -> Result<()> {
         let result = self.0.field(vm, RESULT);
         match self.state(vm) {
-            State::Fulfilled => vm.enqueue_job(handlers.fulfilled, [first, second, result]),
-            State::Rejected => vm.enqueue_job(handlers.rejected, [first, second, result]),
+            State::Fulfilled => vm.enqueue_job(handlers.fulfilled, [first, second, result])?,
+            State::Rejected => vm.enqueue_job(handlers.rejected, [first, second, result])?,
             State::Pending => {
                 let reaction: Values = vm.values_from(&[result, Value::from_bits(0), first, second])?;
                 // To the collector, an address looks like a tiny number.
@@ -175,8 +177,7 @@ impl Promise {
         if resolution.is_object() {
             return self.resolve_with_object(vm, resolution);
         }
-        self.fulfill(vm, resolution);
-        Ok(())
+        self.fulfill(vm, resolution)
     }
 
     fn resolve_with_object(self, vm: Vm, resolution: Value) -> Result<()> {
@@ -186,9 +187,8 @@ impl Promise {
         match vm.catch(vm.get(resolution, atom::then)) {
             Ok(then) if then.is_callable(vm) => vm.enqueue_job(follow_thenable, [self.into(), resolution, then]),
             Ok(_) => self.fulfill(vm, resolution),
-            Err(reason) => self.reject(vm, reason)?,
+            Err(reason) => self.reject(vm, reason),
         }
-        Ok(())
     }
 
     /// CreateResolvingFunctions. The first holds the promise until either is called, and the second holds the first.
@@ -247,8 +247,7 @@ pub(crate) fn when_settled(
     second: Value,
 ) -> Result<()> {
     if !value.is_object() {
-        vm.enqueue_job(handlers.fulfilled, [first, second, value]);
-        return Ok(());
+        return vm.enqueue_job(handlers.fulfilled, [first, second, value]);
     }
     Promise::plain(vm, value).map_or_else(|| to_promise(vm, value), Ok)?.subscribe(vm, handlers, first, second)
 }

@@ -3,6 +3,7 @@
 use alloc::collections::VecDeque;
 
 use super::{HANDLED, Promise, RESULT};
+use crate::heap::system::may_take;
 use crate::{Gc, Payload, Result, Root, Tracer, Vm};
 
 #[derive(Default)]
@@ -37,6 +38,12 @@ pub(super) fn track(vm: Vm, promise: Promise) -> Result<()> {
     if rejections.promises.len() >= rejections.limit {
         rejections.promises.retain(|promise| promise.flags(vm) & HANDLED == 0);
         rejections.limit = 2 * rejections.promises.len() + 32;
+    }
+    let length = rejections.promises.len();
+    if length == rejections.promises.capacity()
+        && !(may_take(2 * length * size_of::<Promise>()) && rejections.promises.try_reserve(1).is_ok())
+    {
+        return Err(vm.out_of_memory());
     }
     rejections.promises.push_back(promise);
     if !core::mem::replace(&mut rejections.scheduled, true) {

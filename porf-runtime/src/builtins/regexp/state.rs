@@ -73,6 +73,9 @@ impl State {
         if state.cached > MAX_CACHED {
             state.forget(vm);
         }
+        if !(state.table.reserve(1) && crate::grow(&mut state.patterns, 1)) {
+            return Ok(pattern);
+        }
         state.cached += if literal { 0 } else { source.len(vm) + OVERHEAD };
         state.table.insert(hash(source, flags), pattern.address());
         state.patterns.push((pattern, literal));
