@@ -56,7 +56,7 @@ fn lock_file() -> Option<PathBuf> {
     ["Cargo.lock", "../Cargo.lock"].into_iter().find_map(|path| fs::canonicalize(path).ok())
 }
 
-fn manifest(library: &Path, [(_, host), others @ ..]: [(&str, &str); 3]) -> String {
+fn manifest(library: &Path, [(_, host), others @ ..]: [(&str, &str); 4]) -> String {
     let quoted = |path: &str| format!("\"{}\"", path.replace('\\', "\\\\").replace('"', "\\\""));
     let mut manifest = include_str!("runtime/manifest.toml").to_owned();
     manifest += &format!("[lib]\ncrate-type = ['staticlib']\npath = {}\n", quoted(&library.to_string_lossy()));

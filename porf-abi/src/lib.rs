@@ -13,6 +13,7 @@ pub mod call;
 pub mod functions;
 pub mod intrinsics;
 pub mod layout;
+pub mod matcher;
 pub mod memory;
 pub mod reach;
 pub mod system;

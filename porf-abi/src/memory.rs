@@ -73,5 +73,7 @@ pub mod program {
     pub const CACHES_END: u32 = PROGRAM + 28;
     /// The heap may start here.
     pub const END: u32 = PROGRAM + 32;
+    /// The records of [`crate::matcher`], or 0.
+    pub const MATCHERS: u32 = PROGRAM + 36;
     pub const HEADER_END: u32 = PROGRAM + 40;
 }

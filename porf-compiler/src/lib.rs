@@ -13,6 +13,7 @@ pub mod ir;
 mod lower;
 mod output;
 mod passes;
+mod patterns;
 mod pipeline;
 mod predict;
 mod scope;

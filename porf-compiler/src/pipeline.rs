@@ -6,7 +6,7 @@ use crate::ir::{self, FunctionId, Op, Program, Shapes, Variant};
 use crate::predict::Prediction;
 use crate::source::Sources;
 use crate::specialise::specialise;
-use crate::{Compiled, Diagnostic, Entry, Loader, Options, arithmetic, lower, passes, usage, wasm};
+use crate::{Compiled, Diagnostic, Entry, Loader, Options, arithmetic, lower, passes, patterns, usage, wasm};
 
 pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) -> Result<Compiled, Vec<Diagnostic>> {
     let mut sources = Sources::new();
@@ -19,6 +19,7 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
         && !options.open_world
         && !program.is_interruptible
         && arithmetic::recognise(&mut program, &live, &bindings);
+    program.patterns = if options.optimise { patterns::guess(&mut program, &live) } else { Vec::new() };
     let prediction = options.optimise.then(|| Prediction::new(&program, &live, &bindings)).flatten();
     let mut variants = prediction.as_ref().map_or_else(Vec::new, |prediction| specialise(prediction, &mut shapes));
     for variant in &mut variants {

@@ -19,10 +19,11 @@ mod standalone;
 use porf_runtime::{Host, Stream};
 
 /// This package and those of porf's that it needs, with their folders, from which `porf-cli` builds them.
-pub const SOURCES: [(&str, &str); 3] = [
+pub const SOURCES: [(&str, &str); 4] = [
     ("porf-host", env!("CARGO_MANIFEST_DIR")),
     ("porf-runtime", porf_runtime::SOURCE_FOLDER),
     ("porf-abi", porf_abi::SOURCE_FOLDER),
+    ("porf-regex", porf_runtime::REGEX_SOURCE_FOLDER),
 ];
 
 /// The runtime's table of host calls.

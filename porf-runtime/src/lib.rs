@@ -38,6 +38,8 @@ mod vm;
 
 pub use porf_abi::intrinsics::Intrinsic;
 pub use porf_abi::layout::ElementKind;
+#[doc(hidden)]
+pub use porf_regex::SOURCE_FOLDER as REGEX_SOURCE_FOLDER;
 
 pub use self::array::DenseArray;
 pub use self::bigint::{BigIntHooks, MAX_BIGINT_DIGITS, Operator};

@@ -25,6 +25,8 @@ pub struct Program {
     pub is_embedded: bool,
     pub is_interruptible: bool,
     pub wasm_blocks: Vec<WasmBlock>,
+    /// The regular expressions to compile, as far as the budget goes.
+    pub patterns: Vec<crate::patterns::Pattern>,
     /// Whether code that was not analysed with a script may share its globals.
     pub open_world: bool,
 }

@@ -33,6 +33,8 @@ pub enum Callee {
         block: WasmBlockId,
         has_loop: bool,
     },
+    /// For a regular expression.
+    Matcher(u32),
     Export(u32),
     Run,
     CallTable,

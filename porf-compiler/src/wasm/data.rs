@@ -34,6 +34,8 @@ pub struct Data<'a> {
     strings: Vec<u8>,
     /// Per string, its address once something has asked for it.
     string_addresses: Vec<u32>,
+    /// The records and tables of regular expressions, which follow the strings.
+    pub matchers: Vec<u8>,
 }
 
 impl<'a> Data<'a> {
@@ -80,6 +82,7 @@ impl<'a> Data<'a> {
             strings_start,
             strings: Vec::new(),
             string_addresses,
+            matchers: Vec::new(),
         };
         for (field, address) in [
             (program::SHAPES, Self::shape(ShapeId(0))),
@@ -227,7 +230,7 @@ impl<'a> Data<'a> {
     }
 
     fn append_string(&mut self, units: &[u16]) -> u32 {
-        let address = self.strings_start + self.strings.len() as u32;
+        let address = self.strings_end();
         let wide = units.iter().any(|&unit| unit > 0xff);
         let flags = string::INTERNED | if wide { string::TWO_BYTE } else { 0 };
         let mut header = [0; string::INLINE as usize];
@@ -244,6 +247,10 @@ impl<'a> Data<'a> {
         }
         self.strings.resize(self.strings.len().next_multiple_of(8), 0);
         address
+    }
+
+    pub fn strings_end(&self) -> u32 {
+        self.strings_start + self.strings.len() as u32
     }
 
     /// The strings that the code and data mention.
@@ -277,9 +284,11 @@ impl<'a> Data<'a> {
 
     /// The data segments with their addresses, and where the data ends.
     pub fn finish(mut self) -> ([(u32, Vec<u8>); 3], u32) {
-        let end = self.strings_start + self.strings.len() as u32;
+        let end = self.strings_end() + self.matchers.len().next_multiple_of(8) as u32;
         self.write(program::CACHES_END, self.next_cache);
-        self.write(program::STRINGS_END, end);
+        self.write(program::STRINGS_END, self.strings_end());
+        self.write(program::MATCHERS, if self.matchers.is_empty() { 0 } else { self.strings_end() });
+        self.strings.append(&mut self.matchers);
         self.write(program::END, end);
         let literals = self.literal_words.iter().flat_map(|word| word.to_le_bytes()).collect();
         ([(PROGRAM, self.front), (self.literals_start, literals), (self.strings_start, self.strings)], end)

@@ -13,6 +13,7 @@ mod lines;
 mod literals;
 mod module;
 mod numbers;
+mod regex;
 mod resume;
 mod slots;
 mod structure;
@@ -150,7 +151,9 @@ impl<'p> Unit<'p> {
 
     fn emit(&self, mut data: Data<'p>, loader: &dyn Loader) -> Result<Output, FunctionId> {
         let compiled = data.table.iter().map(|&function| self.entry_point(function));
-        let table: Vec<_> = [Callee::Runtime(RuntimeFn::CallNative)].into_iter().chain(compiled).collect();
+        let mut table: Vec<_> = [Callee::Runtime(RuntimeFn::CallNative)].into_iter().chain(compiled).collect();
+        let (mut matchers, first_matcher) = (regex::Matchers::new(self.program), table.len() as u32);
+        table.extend((0..matchers.functions.len() as u32).map(Callee::Matcher));
         let mut exports = vec![(CALL_EXPORT.to_owned(), Callee::CallTable), (RUN_EXPORT.to_owned(), Callee::Run)];
         exports.extend(
             (0..)
@@ -163,7 +166,10 @@ impl<'p> Unit<'p> {
         while let Some(callee) = pending.pop() {
             let definition = functions.entry(callee).or_insert_with(|| {
                 let (first_cache, first_literal) = (data.next_cache, data.literals.len());
-                let definition = self.define(callee, &mut data);
+                let definition = match callee {
+                    Callee::Matcher(index) => matchers.functions[index as usize].take(),
+                    _ => self.define(callee, &mut data),
+                };
                 if let Some(Definition { name, .. }) = &definition {
                     owned.extend((data.next_cache > first_cache).then(|| (first_cache, format!("c{}", digest(name)))));
                     let literals = data.literals[first_literal..].iter().enumerate();
@@ -185,6 +191,7 @@ impl<'p> Unit<'p> {
             .filter(|&function| functions.contains_key(&Callee::Runtime(function)))
             .collect();
         let used_strings = data.used_strings().collect();
+        matchers.lay_out(&mut data, first_matcher);
         let is_large =
             data.table.iter().map(|&id| self.program.function(id).instructions.len()).sum::<usize>() > LARGE_PROGRAM;
         let lines = lines::LineHints::new(self, functions.iter(), &data.table, &|name| loader.path(name));
@@ -222,6 +229,7 @@ impl<'p> Unit<'p> {
         };
         let (name, code) = match callee {
             Callee::Runtime(_)
+            | Callee::Matcher(_)
             | Callee::Unlikely
             | Callee::StackAddress
             | Callee::VolatileLoad

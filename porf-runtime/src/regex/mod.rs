@@ -1,25 +1,21 @@
 //! Matches regular expressions against code units. It knows nothing of JS objects.
 //!
-//! `regress` checks the syntax and says which characters each class stands for. The matching is done here, because
-//! that of `regress` 0.12 is wrong for a repeated group within another loop, takes quadratic time on lazy loops, cannot
-//! stay at one position or read Latin-1, and has no bound on its stack.
+//! `porf-regex` compiles a pattern. The matching is done here, because that of `regress` 0.12 is wrong for a repeated
+//! group within another loop, takes quadratic time on lazy loops, cannot stay at one position or read Latin-1, and has
+//! no bound on its stack.
 
-mod case;
-mod compile;
-mod flags;
-mod parse;
+mod native;
 mod run;
-mod set;
-mod syntax;
 #[cfg(test)]
 mod tests;
 
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use self::compile::Program;
-pub use self::flags::Flags;
-pub use self::syntax::Syntax;
+pub use porf_regex::{Flags, Syntax};
+use porf_regex::{Instruction, Program};
+
+pub use self::native::Native;
 use crate::View;
 
 /// Where a match and each of its groups start and end. The whole match is group 0.
@@ -42,8 +38,12 @@ impl Captures<'_> {
     }
 }
 
-/// The name of a group, and its number.
-pub type GroupName = (Vec<u16>, u32);
+/// AdvanceStringIndex.
+#[inline]
+pub fn advance(flags: Flags, subject: View, index: u64) -> u64 {
+    let character = (flags.is_unicode() && index < subject.len() as u64).then(|| subject.code_point(index as usize));
+    index + character.flatten().map_or(1, |(_, width)| width as u64)
+}
 
 /// Matching needs more memory than it may have, or has been halted.
 #[derive(Debug)]
@@ -58,27 +58,27 @@ pub struct Allowance<'a> {
 }
 
 pub struct Regex {
-    program: Program,
+    pub program: Program,
     /// The captures of the last match, and then what loops keep.
     registers: Vec<u32>,
-    /// With the whole match.
-    pub group_count: usize,
-    pub names: Vec<GroupName>,
+    /// Kept between matches to save allocating it.
+    stack: Vec<run::Frame>,
 }
 
 impl Regex {
-    /// The source must have passed [`Syntax::check`], and the stack must have [`Syntax::stack_needed`].
-    pub fn new(source: View, flags: Flags) -> Option<Self> {
-        let units: Vec<u16> = source.units().collect();
-        let mut parsed = parse::parse(&units, flags)?;
-        let (group_count, names) = (parsed.group_count as usize, core::mem::take(&mut parsed.names));
-        let (program, registers) = compile::compile(parsed, flags.is_unicode());
-        Some(Self { program, registers: alloc::vec![UNSET; registers as usize], group_count, names })
-    }
-
-    /// Roughly how many bytes it owns.
-    pub fn size(&self) -> usize {
-        self.program.size()
+    /// See [`Program::new`].
+    pub fn new(source: &[u16], flags: Flags) -> Option<Self> {
+        let mut program = Program::new(source, flags)?;
+        program.sets.iter_mut().for_each(|set| set.has_spare = crate::heap::system::has_spare);
+        for at in (0..program.code.len()).rev() {
+            if let Instruction::Jump(target) = program.code[at]
+                && let same @ (Instruction::Jump(_) | Instruction::Split(..) | Instruction::Accept) =
+                    program.code[target as usize]
+            {
+                program.code[at] = same;
+            }
+        }
+        Some(Self { registers: alloc::vec![UNSET; program.register_count as usize], program, stack: Vec::new() })
     }
 
     /// Finds the first match from `start` on, which is within the subject; if `sticky`, only one that starts there.
@@ -91,9 +91,9 @@ impl Regex {
         allowance: Allowance,
     ) -> Result<Option<Captures<'_>>, TooLarge> {
         let found = match subject {
-            View::Narrow(units) => run::find(&mut self.program, &mut self.registers, units, start, sticky, allowance),
-            View::Wide(units) => run::find(&mut self.program, &mut self.registers, units, start, sticky, allowance),
+            View::Narrow(units) => run::find(self, units, start, sticky, allowance),
+            View::Wide(units) => run::find(self, units, start, sticky, allowance),
         };
-        Ok(found?.then(|| Captures(&self.registers.as_chunks().0[..self.group_count])))
+        Ok(found?.then(|| Captures(&self.registers.as_chunks().0[..self.program.group_count as usize])))
     }
 }

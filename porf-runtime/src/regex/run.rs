@@ -2,11 +2,9 @@
 
 use alloc::vec::Vec;
 
-use super::case::canonical;
-use super::compile::{Instruction, Next, Program};
-use super::parse::Assertion;
-use super::set::{Set, push_code_point};
-use super::{Allowance, Captures, TooLarge, UNSET};
+use porf_regex::{Assertion, Instruction, Next, Program, Set, canonical, push_code_point};
+
+use super::{Allowance, Captures, Regex, TooLarge, UNSET};
 
 /// The most frames that one match may save.
 const MAX_FRAMES: usize = 1 << 25;
@@ -80,8 +78,7 @@ fn upcoming<U: Unit>(subject: &[U], position: usize) -> usize {
 /// See [`super::Regex::find`].
 #[inline(always)]
 pub(super) fn find<U: Unit>(
-    program: &mut Program,
-    registers: &mut [u32],
+    Regex { program, registers, stack }: &mut Regex,
     subject: &[U],
     start: usize,
     sticky: bool,
@@ -92,11 +89,11 @@ pub(super) fn find<U: Unit>(
     if stays && !program.next[0].has(upcoming(subject, start)) {
         return Ok(false);
     }
-    let mut matcher = Matcher { program, registers, subject, allowance };
+    let mut matcher = Matcher { program, registers, stack, subject, allowance };
     let found = matcher.search(start, stays);
-    program.stack.clear();
-    if program.stack.capacity() > KEPT_FRAMES {
-        program.stack = Vec::new();
+    stack.clear();
+    if stack.capacity() > KEPT_FRAMES {
+        *stack = Vec::new();
     }
     found
 }
@@ -104,6 +101,7 @@ pub(super) fn find<U: Unit>(
 struct Matcher<'a, U> {
     program: &'a mut Program,
     registers: &'a mut [u32],
+    stack: &'a mut Vec<Frame>,
     subject: &'a [U],
     allowance: Allowance<'a>,
 }
@@ -205,7 +203,7 @@ impl<'a, U: Unit> Matcher<'a, U> {
 
     #[inline(never)]
     fn search(&mut self, mut start: usize, stays: bool) -> Result<bool, TooLarge> {
-        // A failed attempt puts every register back, and the first two are only written.
+        // A failed attempt puts every register back, but for those that every match sets.
         if let Some(others @ [_, ..]) = self.registers.get_mut(2..) {
             others.fill(UNSET);
         }
@@ -230,7 +228,7 @@ impl<'a, U: Unit> Matcher<'a, U> {
 
     #[inline(always)]
     fn save(&mut self, frame: Frame) -> Result<(), TooLarge> {
-        let stack = &mut self.program.stack;
+        let stack = &mut *self.stack;
         if stack.len() == stack.capacity() {
             grow(stack, self.allowance)?;
         }
@@ -256,7 +254,7 @@ impl<'a, U: Unit> Matcher<'a, U> {
 
     /// Runs from an instruction to its `Accept`, and gives the position there.
     fn attempt(&mut self, mut at: u32, mut position: usize) -> Result<Option<usize>, TooLarge> {
-        let (text, floor) = (self.text(), self.program.stack.len());
+        let (text, floor) = (self.text(), self.stack.len());
         loop {
             let instruction = &self.program.code[at as usize];
             at += 1;
@@ -300,6 +298,10 @@ impl<'a, U: Unit> Matcher<'a, U> {
                     continue;
                 }
                 Instruction::Save(register) => self.set(register, position as u32).map(|()| Some(position))?,
+                Instruction::Mark(register) => {
+                    self.registers[register as usize] = position as u32;
+                    continue;
+                }
                 Instruction::Clear(start, end) => {
                     (start..end).try_for_each(|register| self.set(register, UNSET))?;
                     continue;
@@ -347,7 +349,7 @@ impl<'a, U: Unit> Matcher<'a, U> {
     #[inline(always)]
     fn backtrack(&mut self, floor: usize) -> Option<(u32, usize)> {
         let text = self.text();
-        let Program { stack, code, next, sets, .. } = &mut *self.program;
+        let (Program { code, next, sets, .. }, stack) = (&mut *self.program, &mut *self.stack);
         while stack.len() > floor {
             match stack.last_mut()? {
                 &mut Frame::Restore { register, value } => self.registers[register as usize] = value,
@@ -391,9 +393,9 @@ impl<'a, U: Unit> Matcher<'a, U> {
             return Ok(false);
         }
         self.poll()?;
-        let first = self.program.stack.len();
+        let first = self.stack.len();
         let found = self.attempt(at, position)?.is_some();
-        let stack = &mut self.program.stack;
+        let stack = &mut *self.stack;
         let mut kept = first;
         for index in first..stack.len() {
             stack[kept] = stack[index];
@@ -432,7 +434,7 @@ impl<'a, U: Unit> Matcher<'a, U> {
     /// Saves a way on for each member of a class of strings that is here, so that the longest is tried first.
     #[inline(never)]
     fn offer_strings(&mut self, class: u32, behind: bool, at: u32, position: usize) -> Result<(), TooLarge> {
-        let (first, reach) = (self.program.stack.len(), self.program.strings[class as usize].reach);
+        let (first, reach) = (self.stack.len(), self.program.strings[class as usize].reach);
         let near = if behind {
             position.saturating_sub(reach)..position
         } else {
@@ -453,7 +455,7 @@ impl<'a, U: Unit> Matcher<'a, U> {
         if self.program.strings[class as usize].has_empty {
             self.save(Frame::Resume { at, position: position as u32 })?;
         }
-        self.program.stack[first..].reverse();
+        self.stack[first..].reverse();
         Ok(())
     }
 }

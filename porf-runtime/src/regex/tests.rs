@@ -47,7 +47,7 @@ fn agrees_with_regress() {
         let pattern = random.pattern(2) + random.pick(&["", "", "", "\\1"]);
         let letters = random.pick(&["", "", "i", "m", "s", "u", "iu", "v"]);
         let units: Vec<u16> = pattern.encode_utf16().collect();
-        let (source, flags) = (View::Wide(&units), Flags::parse(View::Narrow(letters.as_bytes())).unwrap());
+        let (source, flags) = (&units[..], Flags::parse(letters.encode_utf16()).unwrap());
         if Syntax::new(source, flags).check().is_err() {
             continue;
         }
@@ -74,7 +74,7 @@ fn agrees_with_regress() {
 
 #[test]
 fn stops_when_memory_is_refused() {
-    let mut regex = Regex::new(View::Narrow(b"(a|ab)*c"), Flags(0)).unwrap();
+    let mut regex = Regex::new(&b"(a|ab)*c".map(u16::from), Flags(0)).unwrap();
     assert!(regex.find(View::Narrow(&[b'a'; 10_000]), 0, true, allowance(&|_| false)).is_err());
     assert!(regex.find(View::Narrow(b"aac"), 0, true, allowance(&|_| false)).unwrap().is_some());
 }
@@ -82,7 +82,7 @@ fn stops_when_memory_is_refused() {
 #[test]
 fn tries_the_longest_string_of_a_class_first() {
     let matched = |pattern: &str, text: &str| {
-        let mut regex = Regex::new(View::Narrow(pattern.as_bytes()), Flags(Flags::UNICODE_SETS)).unwrap();
+        let mut regex = Regex::new(&Vec::from_iter(pattern.encode_utf16()), Flags(Flags::UNICODE_SETS)).unwrap();
         let text: Vec<u16> = text.encode_utf16().collect();
         regex.find(View::Wide(&text), 0, false, allowance(&|_| true)).unwrap().map(Captures::whole)
     };

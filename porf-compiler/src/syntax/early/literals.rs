@@ -1,5 +1,6 @@
 //! Rules for numbers, strings, templates and regular expressions.
 
+use porf_regex::{Flags, Syntax};
 use swc_common::Span;
 use swc_ecma_ast::{Regex, Str, Tpl};
 
@@ -37,38 +38,17 @@ impl Checker<'_> {
     }
 
     pub(super) fn regex(&mut self, regex: &Regex) {
-        let mut flags = regress::Flags::from(&*regex.flags);
-        if flags.unicode && flags.unicode_sets {
+        let flags = Flags::mentioned(regex.flags.encode_utf16());
+        if flags.has(Flags::UNICODE) && flags.has(Flags::UNICODE_SETS) {
             return self.error(regex, "a regular expression cannot have both the `u` and the `v` flag");
         }
         if regex.exp.contains(['\u{2028}', '\u{2029}']) {
             return self.error(regex, "a regular expression cannot span lines");
         }
-        flags.no_opt = true;
-        let pattern: Vec<u32> = if flags.unicode || flags.unicode_sets {
-            regex.exp.chars().map(u32::from).collect()
-        } else {
-            code_units_outside_names(&regex.exp)
-        };
-        if let Err(error) = regress::Regex::from_unicode(pattern.into_iter(), flags) {
+        if let Err(error) = Syntax::new(&Vec::from_iter(regex.exp.encode_utf16()), flags).check() {
             self.error(regex, format!("invalid regular expression: {error}"));
         }
     }
-}
-
-/// Without a Unicode flag a pattern is made of code units, but the name of a group is still made of code points.
-fn code_units_outside_names(pattern: &str) -> Vec<u32> {
-    let mut in_name = false;
-    let mut units = Vec::with_capacity(pattern.len());
-    for character in pattern.chars() {
-        in_name = character == '<' || in_name && !matches!(character, '>' | '-');
-        if in_name {
-            units.push(character.into());
-        } else {
-            units.extend(character.encode_utf16(&mut [0; 2]).iter().map(|&unit| u32::from(unit)));
-        }
-    }
-    units
 }
 
 fn has_legacy_escape(raw: &str) -> bool {

@@ -2,7 +2,7 @@
 
 use super::state::State;
 use super::{RegExp, this_object};
-use crate::regex::{Captures, Flags};
+use crate::regex::Flags;
 use crate::{Call, Intrinsic, JsString, Key, Result, StringBuilder, Value, Vm, atom};
 
 /// In the order of [`Flags::LETTERS`].
@@ -86,7 +86,7 @@ fn require_constructor(vm: Vm, call: &Call) -> Result<()> {
 pub fn last_match(vm: Vm, call: &Call) -> Result {
     require_constructor(vm, call)?;
     let state = State::get(vm)?.get(vm);
-    let captures = Captures(&state.captures);
+    let captures = state.captures();
     let range = match call.variant(vm) {
         b'_' => return Ok(state.input.into()),
         b'&' => Some(captures.whole()),

@@ -7,7 +7,7 @@ use porf_abi::layout::object;
 use super::pattern::Pattern;
 use super::state::State;
 use super::{RegExp, this_object};
-use crate::regex::{Allowance, Captures, Flags, TooLarge};
+use crate::regex::{Allowance, Captures, Flags, Native, TooLarge, advance};
 use crate::{Call, Gc, JsString, Key, Object, Prototype, Result, Value, Vm, atom, attribute};
 
 /// Finds a match, and records it as the last one. The captures are good until the next match.
@@ -22,21 +22,43 @@ pub(super) fn find<'a>(
     if start > subject.len(vm) as u64 {
         return Ok(None);
     }
-    let (units, regex) = (vm.view(subject)?, pattern.regex(vm)?);
+    vm.view(subject)?;
+    let Some(native) = pattern.get(vm).native else { return interpret(vm, pattern, subject, start as usize, sticky) };
+    match native.find(vm, subject, start as usize, sticky) {
+        Some(false) => Ok(None),
+        Some(true) => record(vm, subject, native.group_count(vm), |kept| Native::read(vm, subject, kept)).map(Some),
+        None => interpret(vm, pattern, subject, start as usize, sticky),
+    }
+}
+
+#[inline(never)]
+fn interpret<'a>(
+    vm: Vm,
+    pattern: Gc<Pattern>,
+    subject: JsString,
+    start: usize,
+    sticky: bool,
+) -> Result<Option<Captures<'a>>> {
     let allowance = Allowance { has_room: &|bytes| vm.catch(vm.check_room(bytes)).is_ok(), halt: vm.halt_flag() };
-    match regex.find(units, start as usize, sticky, allowance) {
+    match pattern.regex(vm)?.find(subject.flat_view(vm), start, sticky, allowance) {
         Ok(None) => Ok(None),
-        Ok(Some(captures)) => record(vm, subject, captures).map(Some),
+        Ok(Some(Captures(found))) => {
+            record(vm, subject, found.len(), |kept| kept.iter_mut().zip(found).for_each(|(to, from)| *to = *from))
+                .map(Some)
+        }
         Err(TooLarge) => Err(vm.range_error("The regular expression needs too much memory to match")),
     }
 }
 
-fn record<'a>(vm: Vm, subject: JsString, captures: Captures) -> Result<Captures<'a>> {
+#[inline(always)]
+fn record<'a>(vm: Vm, subject: JsString, groups: usize, fill: impl FnOnce(&mut [[u32; 2]])) -> Result<Captures<'a>> {
     let state = State::get(vm)?.get_mut(vm);
-    (state.subject, state.input) = (subject, subject);
-    state.captures.resize(captures.0.len(), [0; 2]);
-    state.captures.iter_mut().zip(captures.0).for_each(|(kept, &bounds)| *kept = bounds);
-    Ok(Captures(&state.captures))
+    if state.room.len() < groups {
+        state.make_room(vm, groups)?;
+    }
+    (state.subject, state.input, state.groups) = (subject, subject, groups);
+    fill(&mut state.room[..groups]);
+    Ok(state.captures())
 }
 
 impl RegExp {
@@ -73,7 +95,7 @@ impl RegExp {
             }
             all.extend_from_slice(&captures.0[..kept]);
             let whole = captures.whole();
-            start = if whole.is_empty() { flags.advance(units, whole.end as u64) } else { whole.end as u64 };
+            start = if whole.is_empty() { advance(flags, units, whole.end as u64) } else { whole.end as u64 };
         }
         Ok(all)
     }
@@ -143,7 +165,7 @@ pub(super) fn pass_match(vm: Vm, object: Object, result: Object, subject: JsStri
     let text = vm.to_string(vm.get_index(result, 0)?)?;
     if text.is_empty(vm) {
         let index = vm.to_length(vm.get(object, atom::lastIndex)?)?;
-        vm.set(object, atom::lastIndex, flags.advance(vm.view(subject)?, index))?;
+        vm.set(object, atom::lastIndex, advance(flags, vm.view(subject)?, index))?;
     }
     Ok(text)
 }

@@ -108,7 +108,7 @@ fn to_pattern(vm: Vm, source: Value, flags: Value) -> Result<Gc<Pattern>> {
 
 fn to_flags(vm: Vm, letters: JsString) -> Result<Flags> {
     let invalid = || vm.error(Intrinsic::SyntaxError, "Invalid regular expression flags '{}'", &[letters.into()]);
-    Flags::parse(vm.view(letters)?).ok_or_else(invalid)
+    Flags::parse(vm.view(letters)?.units()).ok_or_else(invalid)
 }
 
 pub(crate) fn literal(vm: Vm, source: JsString, letters: JsString) -> Result<Object> {
@@ -155,5 +155,5 @@ fn this_object(vm: Vm, call: &Call) -> Result<Object> {
 /// The `flags` property as a string, and what it mentions.
 fn read_flags(vm: Vm, object: Object) -> Result<(JsString, Flags)> {
     let letters = vm.to_string(vm.get(object, atom::flags)?)?;
-    Ok((letters, Flags::mentioned(vm.view(letters)?)))
+    Ok((letters, Flags::mentioned(vm.view(letters)?.units())))
 }

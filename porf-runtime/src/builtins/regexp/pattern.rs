@@ -1,6 +1,8 @@
-//! A source and flags, which are compiled when they are first matched.
+//! A source and flags, which were compiled with the program, or are when they are first matched.
 
-use crate::regex::{Captures, Flags, Regex, Syntax};
+use alloc::vec::Vec;
+
+use crate::regex::{Captures, Flags, Native, Regex, Syntax};
 use crate::{Gc, Intrinsic, JsString, List, Payload, Result, Throw, Tracer, Value, Values, View, Vm};
 
 /// An estimate of the memory that it takes to check or compile each code unit of a pattern.
@@ -12,6 +14,7 @@ pub(super) struct Pattern {
     pub flags: Flags,
     /// Once it is compiled: the packed key and the number of each named group.
     pub names: Option<Values>,
+    pub native: Option<Native>,
     regex: Option<Regex>,
 }
 
@@ -25,11 +28,16 @@ impl Payload for Pattern {
 impl Pattern {
     /// `checked` says that the syntax is known to be right.
     pub fn create(vm: Vm, source: JsString, flags: Flags, checked: bool) -> Result<Gc<Self>> {
-        let pattern = Self { source, flags, names: None, regex: None };
-        if !checked {
-            pattern.syntax(vm)?.check().map_err(|reason| pattern.invalid(vm, &reason))?;
+        let native = Native::of(vm, source, flags);
+        let pattern = Self { source, flags, names: None, native, regex: None };
+        if !checked && native.is_none() {
+            pattern.syntax(vm)?.1.check().map_err(|reason| pattern.invalid(vm, &reason))?;
         }
-        Gc::new(vm, pattern)
+        let pattern = Gc::new(vm, pattern)?;
+        if native.is_some_and(|native| native.has_names(vm)) {
+            pattern.compile(vm)?;
+        }
+        Ok(pattern)
     }
 
     fn invalid(&self, vm: Vm, reason: &str) -> Throw {
@@ -39,10 +47,13 @@ impl Pattern {
     }
 
     /// Throws unless there is the memory and the stack to work on the pattern.
-    fn syntax(&self, vm: Vm) -> Result<Syntax> {
-        vm.check_room(self.source.len(vm).saturating_mul(BYTES_PER_UNIT))?;
-        let syntax = Syntax::new(vm.view(self.source)?, self.flags);
-        if vm.stack_room() < syntax.stack_needed() as u64 { Err(vm.stack_overflow()) } else { Ok(syntax) }
+    fn syntax(&self, vm: Vm) -> Result<(Vec<u16>, Syntax)> {
+        let bytes = self.source.len(vm).saturating_mul(BYTES_PER_UNIT);
+        vm.check_room(bytes)?;
+        let source: Vec<u16> = vm.view(self.source)?.units().collect();
+        vm.check_room(bytes.saturating_add(Syntax::property_memory(&source, self.flags)))?;
+        let syntax = Syntax::new(&source, self.flags);
+        if vm.stack_room() < syntax.stack_needed() as u64 { Err(vm.stack_overflow()) } else { Ok((source, syntax)) }
     }
 }
 
@@ -52,15 +63,23 @@ impl Gc<Pattern> {
         self.get_mut(vm).regex.as_mut().map_or_else(|| self.compile(vm), Ok)
     }
 
+    /// With the whole match.
+    #[inline]
+    pub(super) fn group_count(self, vm: Vm) -> Result<usize> {
+        match self.get(vm).native {
+            Some(native) => Ok(native.group_count(vm)),
+            None => Ok(self.regex(vm)?.program.group_count as usize),
+        }
+    }
+
     #[cold]
     fn compile<'a>(self, vm: Vm) -> Result<&'a mut Regex> {
         let pattern = self.get(vm);
-        pattern.syntax(vm)?;
-        let regex = Regex::new(vm.view(pattern.source)?, pattern.flags);
-        let regex = regex.ok_or_else(|| pattern.invalid(vm, "It cannot be compiled"))?;
-        self.charge(vm, regex.size())?;
+        let source = pattern.syntax(vm)?.0;
+        let regex = Regex::new(&source, pattern.flags).ok_or_else(|| pattern.invalid(vm, "It cannot be compiled"))?;
+        self.charge(vm, regex.program.size() + Syntax::property_memory(&source, pattern.flags))?;
         let mut names = List::<Value>::new();
-        for (name, group) in &regex.names {
+        for (name, group) in &regex.program.names {
             names.extend(vm, &[vm.string_key(vm.string_from(View::Wide(name))?)?.packed(), (*group).into()])?;
         }
         let names = if names.is_empty() { None } else { Some(vm.values_from(&names)?) };

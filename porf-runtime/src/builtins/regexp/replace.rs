@@ -19,7 +19,7 @@ pub fn replace(vm: Vm, call: &Call) -> Result {
 /// As in the protocol, every match is found before any replacement is worked out.
 fn replace_directly(vm: Vm, regexp: RegExp, subject: JsString, replacement: Replacement) -> Result<JsString> {
     let (pattern, is_text) = (regexp.pattern(vm), matches!(replacement, Replacement::Text(_)));
-    let groups = if is_text { 1 } else { pattern.regex(vm)?.group_count };
+    let groups = if is_text { 1 } else { pattern.group_count(vm)? };
     let matches = regexp.run_all(vm, subject, groups)?;
     match (&*matches, replacement) {
         ([], _) => return Ok(subject),

@@ -5,7 +5,7 @@ use core::ops::Range;
 use super::exec::{execute, find};
 use super::{RegExp, read_flags, this_object};
 use crate::builtins::string::split::to_limit;
-use crate::regex::Flags;
+use crate::regex::{Flags, advance};
 use crate::{Call, DenseArray, Intrinsic, JsString, Object, Result, Value, Vm, atom};
 
 pub fn split(vm: Vm, call: &Call) -> Result {
@@ -28,7 +28,7 @@ pub fn split(vm: Vm, call: &Call) -> Result {
     while next < units.len() && !pieces.is_full(vm) {
         match splitter.cut(vm, &pieces, start, next)? {
             Cut::Made(end) => (start, next) = (end, end),
-            Cut::NotHere => next = flags.advance(units, next as u64) as usize,
+            Cut::NotHere => next = advance(flags, units, next as u64) as usize,
             Cut::NoMore => break,
         }
     }

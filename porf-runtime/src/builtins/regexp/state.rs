@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::pattern::Pattern;
 use crate::object::Shape;
-use crate::regex::Flags;
+use crate::regex::{Captures, Flags};
 use crate::table::{AddressTable, mix};
 use crate::{Gc, JsString, Payload, Result, Root, Tracer, Values, Vm};
 
@@ -23,7 +23,8 @@ pub(super) struct State {
     pub result_shape: Option<Shape>,
     /// The last successful match, and `RegExp.input`.
     pub subject: JsString,
-    pub captures: Vec<[u32; 2]>,
+    pub groups: usize,
+    pub room: Vec<[u32; 2]>,
     pub input: JsString,
 }
 
@@ -54,10 +55,25 @@ impl State {
             regexp_shape: None,
             result_shape: None,
             subject: JsString::EMPTY,
-            captures: Vec::new(),
+            groups: 0,
+            room: Vec::new(),
             input: JsString::EMPTY,
         };
         Gc::new(vm, state).inspect(|&state| vm.set_root(Root::RegExps, state))
+    }
+
+    #[inline]
+    pub fn captures(&self) -> Captures<'_> {
+        Captures(&self.room[..self.groups])
+    }
+
+    #[cold]
+    pub fn make_room(&mut self, vm: Vm, groups: usize) -> Result<()> {
+        if !crate::grow(&mut self.room, groups) {
+            return Err(vm.out_of_memory());
+        }
+        self.room.resize(groups, [0; 2]);
+        Ok(())
     }
 
     /// Throws a SyntaxError if the source is not valid. That of a literal is known to be.

@@ -1,9 +1,7 @@
 //! The flags of a regular expression.
 
-use crate::View;
-
 /// Bits, in the order of [`Flags::LETTERS`].
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Flags(pub u8);
 
 impl Flags {
@@ -17,19 +15,19 @@ impl Flags {
     pub const UNICODE_SETS: u8 = 64;
     pub const STICKY: u8 = 128;
 
-    pub(super) fn bit(letter: u16) -> Option<u8> {
+    pub(crate) fn bit(letter: u16) -> Option<u8> {
         Self::LETTERS.iter().position(|&known| u16::from(known) == letter).map(|position| 1 << position)
     }
 
-    pub fn parse(text: View) -> Option<Self> {
+    pub fn parse(text: impl IntoIterator<Item = u16>) -> Option<Self> {
         let add = |bits: u8, letter| Some(bits | Self::bit(letter).filter(|bit| bits & bit == 0)?);
-        let flags = Self(text.units().try_fold(0, add)?);
+        let flags = Self(text.into_iter().try_fold(0, add)?);
         (!(flags.has(Self::UNICODE) && flags.has(Self::UNICODE_SETS))).then_some(flags)
     }
 
     /// The flags that `text` mentions, whatever else it holds.
-    pub fn mentioned(text: View) -> Self {
-        Self(text.units().filter_map(Self::bit).fold(0, |bits, bit| bits | bit))
+    pub fn mentioned(text: impl IntoIterator<Item = u16>) -> Self {
+        Self(text.into_iter().filter_map(Self::bit).fold(0, |bits, bit| bits | bit))
     }
 
     /// Whether it has any of these.
@@ -44,11 +42,10 @@ impl Flags {
         self.has(Self::UNICODE | Self::UNICODE_SETS)
     }
 
-    /// AdvanceStringIndex.
+    /// Those that the instructions depend on.
     #[inline]
-    pub fn advance(self, subject: View, index: u64) -> u64 {
-        let character = (self.is_unicode() && index < subject.len() as u64).then(|| subject.code_point(index as usize));
-        index + character.flatten().map_or(1, |(_, width)| width as u64)
+    pub fn of_pattern(self) -> Self {
+        Self(self.0 & !(Self::INDICES | Self::GLOBAL | Self::STICKY))
     }
 }
 

@@ -4,15 +4,21 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::set::{Probe, Set, Strings, push_code_point};
-use super::{Flags, GroupName};
-use crate::View;
+use crate::Flags;
+use crate::set::{Probe, Set, Strings};
+use crate::text::{code_point, occurrences, push_code_point, starts_with};
+
+/// The name of a group, and its number.
+pub type GroupName = (Vec<u16>, u32);
+
+/// Parts of the names of the properties that hold strings.
+pub(crate) const STRING_PROPERTIES: [&str; 3] = ["{RGI_", "{Basic_", "_Keycap_"];
 
 /// The `max` of a repetition that has none.
-pub(super) const UNBOUNDED: u32 = u32::MAX;
+pub const UNBOUNDED: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Assertion {
+pub enum Assertion {
     Start,
     End,
     LineStart,
@@ -24,7 +30,7 @@ pub(super) enum Assertion {
     },
 }
 
-pub(super) struct Repeat {
+pub(crate) struct Repeat {
     pub body: Node,
     pub min: u32,
     pub max: u32,
@@ -33,7 +39,7 @@ pub(super) struct Repeat {
     pub groups: Range<u32>,
 }
 
-pub(super) enum Node {
+pub(crate) enum Node {
     Unit(u16),
     Set(u32),
     Assertion(Assertion),
@@ -46,29 +52,29 @@ pub(super) enum Node {
     Repeat(Box<Repeat>),
 }
 
-pub(super) struct Parsed {
+pub(crate) struct Parsed {
     pub root: Node,
     pub sets: Vec<Set>,
     /// With the whole match.
     pub group_count: u32,
     pub names: Vec<GroupName>,
     pub strings: Vec<Strings>,
-    /// If a backreference ignores case under a Unicode flag: it matches two characters that fold alike.
     pub fold_alike: Option<Probe>,
+    /// It may have a backreference.
+    pub refers: bool,
 }
 
-pub(super) fn parse(source: &[u16], flags: Flags) -> Option<Parsed> {
+pub(crate) fn parse(source: &[u16], flags: Flags) -> Option<Parsed> {
     // What `\1` and `\k` mean depends on groups that may come later.
-    let (first, refers) = Parser::run(source, flags, None)?;
-    if refers { Some(Parser::run(source, flags, Some(&first))?.0) } else { Some(first) }
+    let first = Parser::run(source, flags, None)?;
+    if first.refers { Parser::run(source, flags, Some(&first)) } else { Some(first) }
 }
 
-struct Parser<'a> {
-    source: &'a [u16],
-    at: usize,
-    flags: Flags,
+pub(crate) struct Parser<'a> {
+    pub source: &'a [u16],
+    pub at: usize,
+    pub flags: Flags,
     earlier: Option<&'a Parsed>,
-    refers: bool,
     /// The nearest lookaround is a lookbehind.
     behind: bool,
     /// The text and flags of each set.
@@ -80,7 +86,7 @@ struct Parser<'a> {
 const SHARED_SETS: usize = 64;
 
 impl<'a> Parser<'a> {
-    fn run(source: &'a [u16], flags: Flags, earlier: Option<&'a Parsed>) -> Option<(Parsed, bool)> {
+    fn run(source: &'a [u16], flags: Flags, earlier: Option<&'a Parsed>) -> Option<Parsed> {
         let parsed = Parsed {
             root: Node::Unit(0),
             sets: Vec::new(),
@@ -88,11 +94,11 @@ impl<'a> Parser<'a> {
             names: Vec::new(),
             strings: Vec::new(),
             fold_alike: None,
+            refers: false,
         };
-        let mut parser =
-            Self { source, at: 0, flags, earlier, refers: false, behind: false, set_sources: Vec::new(), parsed };
+        let mut parser = Self { source, at: 0, flags, earlier, behind: false, set_sources: Vec::new(), parsed };
         parser.parsed.root = parser.disjunction()?;
-        Some((parser.parsed, parser.refers))
+        Some(parser.parsed)
     }
 
     /// The next code unit, with all that are not ASCII as one.
@@ -100,12 +106,12 @@ impl<'a> Parser<'a> {
         self.source.get(self.at).map(|&unit| unit.min(128) as u8)
     }
 
-    fn next(&mut self) -> Option<u8> {
+    pub fn next(&mut self) -> Option<u8> {
         self.peek().inspect(|_| self.at += 1)
     }
 
-    fn eat(&mut self, text: &str) -> bool {
-        let found = self.source.get(self.at..self.at + text.len()).is_some_and(|units| View::Wide(units).is(text));
+    pub fn eat(&mut self, text: &str) -> bool {
+        let found = self.source.get(self.at..).is_some_and(|rest| starts_with(rest, text));
         self.at += if found { text.len() } else { 0 };
         found
     }
@@ -190,14 +196,19 @@ impl<'a> Parser<'a> {
                 self.class(start)
             }
             _ => {
-                let (code_point, width) = View::Wide(self.source).code_point(start)?;
-                if !self.flags.is_unicode() {
-                    return self.literal(self.source[start].into(), start);
-                }
-                self.at = start + width;
+                self.at = start;
+                let code_point = self.character()?;
                 self.literal(code_point, start)
             }
         }
+    }
+
+    /// Reads a code point under a Unicode flag, and otherwise a code unit.
+    pub fn character(&mut self) -> Option<u32> {
+        let end = if self.flags.is_unicode() { self.source.len() } else { self.at + 1 };
+        let (code_point, width) = code_point(self.source.get(..end)?, self.at)?;
+        self.at += width;
+        Some(code_point)
     }
 
     fn group(&mut self) -> Option<Node> {
@@ -251,7 +262,7 @@ impl<'a> Parser<'a> {
         if unicode
             && self.eat("\\u")
             && let Some(low) = self.number(16, 4, 4)
-            && let Some((code_point, 2)) = View::Wide(&[high as u16, low as u16]).code_point(0)
+            && let Some((code_point, 2)) = code_point(&[high as u16, low as u16], 0)
         {
             return Some(code_point);
         }
@@ -282,20 +293,28 @@ impl<'a> Parser<'a> {
                 while self.next()? != b'}' {}
                 return self.class(start);
             }
-            b'c' if self.peek().is_some_and(|next| next.is_ascii_alphabetic()) => Some(u32::from(self.next()? % 32)),
+            b'c' if self.peek().is_some_and(|next| next.is_ascii_alphabetic()) => u32::from(self.next()? % 32),
             b'c' => {
                 self.at = start + 1;
                 return Some(Node::Unit(b'\\'.into()));
             }
+            _ => self.escaped_character(letter, start)?,
+        };
+        self.literal(escaped, start)
+    }
+
+    /// Reads the rest of an escape that is at `start`, and means the same inside a class as outside.
+    pub fn escaped_character(&mut self, letter: u8, start: usize) -> Option<u32> {
+        let escaped = match letter {
             b'0'..=b'7' => {
                 self.at = start + 1;
                 self.number(8, 1, if letter < b'4' { 3 } else { 2 })
             }
             b'x' => self.number(16, 2, 2),
-            b'u' => self.unicode_escape(unicode),
+            b'u' => self.unicode_escape(self.flags.is_unicode()),
             _ => b"tnvfr".iter().position(|&control| control == letter).map(|position| 9 + position as u32),
         };
-        self.literal(escaped.unwrap_or(self.source[start + 1].into()), start)
+        escaped.or(self.source.get(start + 1).map(|&unit| unit.into()))
     }
 
     /// The backreference that starts with `\` and this letter, if it is one.
@@ -303,7 +322,7 @@ impl<'a> Parser<'a> {
         if !matches!(letter, b'1'..=b'9' | b'k') {
             return None;
         }
-        self.refers = true;
+        self.parsed.refers = true;
         let (earlier, ignores_case) = (self.earlier?, self.flags.has(Flags::IGNORE_CASE));
         let to = |group| Node::Reference { group, ignores_case };
         if letter != b'k' {
@@ -342,12 +361,21 @@ impl<'a> Parser<'a> {
     /// The set that was written from `start` on.
     fn class(&mut self, start: usize) -> Option<Node> {
         let source = &self.source[start..self.at];
-        let mentions = |text: &&str| source.windows(text.len()).any(|part| View::Wide(part).is(text));
-        if self.flags.has(Flags::UNICODE_SETS) && ["\\q", "{RGI_", "{Basic_", "_Keycap_"].iter().any(mentions) {
+        let mentions = |text: &&str| occurrences(source, text) > 0;
+        if self.flags.has(Flags::UNICODE_SETS) && STRING_PROPERTIES.iter().chain(&["\\q"]).any(mentions) {
             self.parsed.strings.push(Strings::new(source, self.flags, self.behind)?);
             return Some(Node::Strings(self.parsed.strings.len() as u32 - 1));
         }
-        self.known_set(source).or_else(|| Some(self.add_set(source, Set::from_source(source, self.flags)?)))
+        self.known_set(source).or_else(|| {
+            let end = core::mem::replace(&mut self.at, start);
+            let set = match self.spans().map(|spans| Set::from_spans(&spans)) {
+                Some(set) if self.flags.has(Flags::IGNORE_CASE) => set.ignoring_case(!starts_with(source, "[^")),
+                Some(set) => set,
+                None => Set::from_source(source, self.flags)?,
+            };
+            self.at = end;
+            Some(self.add_set(source, set))
+        })
     }
 
     fn known_set(&self, source: &[u16]) -> Option<Node> {

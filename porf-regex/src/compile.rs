@@ -1,14 +1,15 @@
-//! Turns the tree of a pattern into instructions, and works out what each of them can start with.
+//! Turns the tree of a pattern into instructions.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
-use super::parse::{Assertion, Node, Parsed, Repeat, UNBOUNDED};
-use super::run::Frame;
-use super::set::{Probe, Set, Strings};
+use crate::next::find_next;
+use crate::parse::{Node, Parsed, Repeat, parse};
+use crate::{Assertion, Flags, GroupName, Next, Probe, Set, Strings, UNBOUNDED};
 
 /// Operands are registers, sets and the numbers of other instructions. Group `n` has registers `2n` and `2n + 1`.
 #[derive(Clone, Copy)]
-pub(super) enum Instruction {
+pub enum Instruction {
     Unit(u16),
     Set(u32),
     /// Steps back over a character, in a lookbehind.
@@ -31,6 +32,8 @@ pub(super) enum Instruction {
     Jump(u32),
     /// Puts the position in a register.
     Save(u32),
+    /// A `Save` that failure need not undo, since nothing reads the register and every match sets it.
+    Mark(u32),
     /// Unsets a range of registers.
     Clear(u32, u32),
     Assert(Assertion),
@@ -65,57 +68,15 @@ pub(super) enum Instruction {
     Accept,
 }
 
-/// A set of what can come next in the subject: each Latin-1 character, any other, or the end.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Next([u32; 9]);
-
-impl Next {
-    pub const WIDE: usize = 256;
-    pub const END: usize = 257;
-    const NOTHING: Self = Self([0; 9]);
-    const ANYTHING: Self = Self([u32::MAX; 9]);
-
-    fn of(members: &[usize]) -> Self {
-        members.iter().fold(Self::NOTHING, |next, &member| next.with(member, true))
-    }
-
-    fn of_set(set: &Set) -> Self {
-        let start = Self::NOTHING.with(Self::WIDE, set.may_be_wide());
-        set.narrow.iter().enumerate().fold(start, |next, (unit, &member)| next.with(unit, member))
-    }
-
-    fn with(mut self, member: usize, present: bool) -> Self {
-        self.0[member / 32] |= u32::from(present) << (member % 32);
-        self
-    }
-
-    fn or(self, other: Self) -> Self {
-        Self(core::array::from_fn(|index| self.0[index] | other.0[index]))
-    }
-
-    fn and(self, other: Self) -> Self {
-        Self(core::array::from_fn(|index| self.0[index] & other.0[index]))
-    }
-
-    #[inline(always)]
-    pub fn has(&self, member: usize) -> bool {
-        self.0[member / 32] >> (member % 32) & 1 != 0
-    }
-
-    /// Its only Latin-1 character, if it has just one and not the end.
-    fn single(self) -> Option<u8> {
-        let count: u32 = self.0[..8].iter().map(|word| word.count_ones()).sum();
-        (0..=u8::MAX).find(|&unit| self.has(unit.into())).filter(|_| count == 1 && !self.has(Self::END))
-    }
-}
-
-pub(super) struct Program {
+pub struct Program {
     pub code: Vec<Instruction>,
     /// For each instruction: a match can go on from there only if one of these comes next.
     pub next: Vec<Next>,
+    /// For each instruction: whether its `Accept` is sure to be reached from there.
+    pub accepts: Vec<bool>,
     pub sets: Vec<Set>,
     pub strings: Vec<Strings>,
-    /// See [`Parsed::fold_alike`].
+    /// If a backreference ignores case under a Unicode flag: it matches two characters that fold alike.
     pub fold_alike: Option<Probe>,
     pub unicode: bool,
     /// A match can start only at the start of the subject.
@@ -124,88 +85,74 @@ pub(super) struct Program {
     pub first_unit: Option<u8>,
     /// The set of a run without limit that starts the pattern: if no match starts at a run, none starts within it.
     pub leading_run: Option<u32>,
-    /// Kept between matches to save allocating it.
-    pub stack: Vec<Frame>,
+    /// With the whole match.
+    pub group_count: u32,
+    pub names: Vec<GroupName>,
+    /// Those of the groups, and then what loops keep.
+    pub register_count: u32,
 }
 
 impl Program {
+    /// The source must have passed [`crate::Syntax::check`], and the stack must have [`crate::Syntax::stack_needed`].
+    pub fn new(source: &[u16], flags: Flags) -> Option<Self> {
+        let Parsed { root, sets, strings, fold_alike, group_count, names, refers } = parse(source, flags)?;
+        let mut compiler =
+            Compiler { code: Vec::new(), sets, registers: 2 * group_count, behind: false, always_passed: !refers };
+        compiler.node(&root);
+        compiler.code.push(Instruction::Accept);
+        let Compiler { mut code, sets, registers: register_count, .. } = compiler;
+        let starts: Vec<Next> = sets.iter().map(Next::of_set).collect();
+        let next = find_next(&code, &starts);
+        let mut accepts = alloc::vec![false; code.len()];
+        for at in (0..code.len()).rev() {
+            accepts[at] = match code[at] {
+                Instruction::Run { set, min, max, .. } => {
+                    let overlaps = starts[set as usize].and(next[at + 1]) != Next::NOTHING;
+                    code[at] = Instruction::Run { set, min, max, yields: min < max && overlaps && !accepts[at + 1] };
+                    min == 0 && accepts[at + 1]
+                }
+                Instruction::Save(_) | Instruction::Mark(_) => accepts[at + 1],
+                Instruction::Jump(target) => accepts[target as usize],
+                Instruction::Split(first, second) => accepts[first as usize] || accepts[second as usize],
+                instruction => matches!(instruction, Instruction::Accept),
+            };
+        }
+        let leading_run = match code.iter().find(|instruction| instruction.written().is_empty()) {
+            Some(&Instruction::Run { set, max: UNBOUNDED, .. }) if !refers => Some(set),
+            _ => None,
+        };
+        Some(Self {
+            unicode: flags.is_unicode(),
+            anchored: root.is_anchored(),
+            first_unit: next[0].single(),
+            code,
+            next,
+            accepts,
+            sets,
+            strings,
+            fold_alike,
+            leading_run,
+            group_count,
+            names,
+            register_count,
+        })
+    }
+
+    /// Roughly how many bytes it owns.
     pub fn size(&self) -> usize {
         self.code.len() * (size_of::<Instruction>() + size_of::<Next>()) + self.sets.len() * size_of::<Set>()
     }
 }
 
-/// Also gives the number of registers.
-pub(super) fn compile(parsed: Parsed, unicode: bool) -> (Program, u32) {
-    let Parsed { root, sets, strings, fold_alike, group_count, .. } = parsed;
-    let mut compiler = Compiler { code: Vec::new(), sets, registers: 2 * group_count, behind: false };
-    compiler.node(&root);
-    compiler.code.push(Instruction::Accept);
-    let Compiler { mut code, sets, registers, .. } = compiler;
-    let starts: Vec<Next> = sets.iter().map(Next::of_set).collect();
-    let next = find_next(&code, &starts);
-    for at in (0..code.len()).rev() {
-        match code[at] {
-            Instruction::Run { set, min, max, .. } => {
-                let yields = min < max && starts[set as usize].and(next[at + 1]) != Next::NOTHING;
-                code[at] = Instruction::Run { set, min, max, yields };
-            }
-            Instruction::Jump(target) => {
-                if let same @ (Instruction::Jump(_) | Instruction::Split(..) | Instruction::Accept) =
-                    code[target as usize]
-                {
-                    code[at] = same;
-                }
-            }
-            _ => {}
+impl Instruction {
+    /// The registers that it sets, if it does nothing else.
+    pub fn written(self) -> Range<u32> {
+        match self {
+            Self::Save(register) | Self::Mark(register) => register..register + 1,
+            Self::Clear(start, end) => start..end,
+            _ => 0..0,
         }
     }
-    let refers = code.iter().any(|instruction| matches!(instruction, Instruction::Reference { .. }));
-    let leading_run = match code.iter().find(|it| !matches!(it, Instruction::Save(_) | Instruction::Clear(..))) {
-        Some(&Instruction::Run { set, max: UNBOUNDED, .. }) if !refers => Some(set),
-        _ => None,
-    };
-    let (anchored, first_unit) = (root.is_anchored(), next[0].single());
-    (
-        Program {
-            code,
-            next,
-            sets,
-            strings,
-            fold_alike,
-            unicode,
-            anchored,
-            first_unit,
-            leading_run,
-            stack: Vec::new(),
-        },
-        registers,
-    )
-}
-
-/// Grows the sets until they hold, which takes a round for each level of loops.
-fn find_next(code: &[Instruction], sets: &[Next]) -> Vec<Next> {
-    use Instruction as I;
-    let mut next = alloc::vec![Next::NOTHING; code.len() + 1];
-    let mut changed = true;
-    while core::mem::take(&mut changed) {
-        for (at, &instruction) in code.iter().enumerate().rev() {
-            let (following, of) = (next[at + 1], |target: u32| next[target as usize]);
-            let found = match instruction {
-                I::Unit(unit) => Next::of(&[usize::from(unit).min(Next::WIDE)]),
-                I::Run { set, min: 0, .. } | I::LazyRun { set, min: 0, .. } => sets[set as usize].or(following),
-                I::Set(set) | I::Run { set, .. } | I::LazyRun { set, .. } => sets[set as usize],
-                I::Split(first, second) => of(first).or(of(second)),
-                I::Jump(target) | I::Again { head: target, .. } | I::Look { wanted: false, exit: target } => of(target),
-                I::Look { wanted: true, exit } => following.and(of(exit)),
-                I::Assert(Assertion::End) => following.and(Next::of(&[Next::END])),
-                I::Assert(Assertion::LineEnd) => following.and(Next::of(&[10, 13, Next::WIDE, Next::END])),
-                I::Save(_) | I::Clear(..) | I::Assert(_) | I::Count { .. } => following,
-                I::SetBehind(_) | I::Strings { .. } | I::Reference { .. } | I::Accept => Next::ANYTHING,
-            };
-            changed |= core::mem::replace(&mut next[at], found) != found;
-        }
-    }
-    next
 }
 
 impl Node {
@@ -238,6 +185,8 @@ struct Compiler {
     registers: u32,
     /// In a lookbehind, which matches from right to left.
     behind: bool,
+    /// Outside any choice, loop or lookaround, in a pattern without backreferences.
+    always_passed: bool,
 }
 
 impl Compiler {
@@ -261,6 +210,8 @@ impl Compiler {
     }
 
     fn node(&mut self, node: &Node) {
+        let always_passed = self.always_passed;
+        self.always_passed &= matches!(node, Node::Sequence(_) | Node::Group(..));
         match *node {
             Node::Unit(unit) if self.behind => {
                 self.sets.push(Set::literal(unit.into()));
@@ -279,9 +230,10 @@ impl Compiler {
             Node::Sequence(ref terms) => terms.iter().for_each(|term| self.node(term)),
             Node::Choice(ref alternatives) => self.choice(alternatives),
             Node::Group(group, ref body) => {
-                self.emit(Instruction::Save(2 * group + u32::from(self.behind)));
+                let save = if always_passed { Instruction::Mark } else { Instruction::Save };
+                self.emit(save(2 * group + u32::from(self.behind)));
                 self.node(body);
-                self.emit(Instruction::Save(2 * group + u32::from(!self.behind)));
+                self.emit(save(2 * group + u32::from(!self.behind)));
             }
             Node::Look { behind, wanted, ref body } => {
                 let (start, outer) = (self.reserve(), core::mem::replace(&mut self.behind, behind));
@@ -292,6 +244,7 @@ impl Compiler {
             }
             Node::Repeat(ref repeat) => self.repeat(repeat),
         }
+        self.always_passed = always_passed;
     }
 
     fn choice(&mut self, alternatives: &[Node]) {

@@ -1,11 +1,11 @@
-//! What one atom of a pattern matches, as `regress` tells it.
+//! What one atom of a pattern matches.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::Flags;
-use super::case::any_case;
-use crate::View;
+use crate::Flags;
+use crate::case::{CASELESS, any_case};
+use crate::text::{code_point, push_code_point};
 
 /// What `\W` stands for with both `i` and a Unicode flag. Within a class, `regress` would add `s` and `k` to it.
 const FOLDED_NON_WORD: &str = "\\x00-\\x2f\\x3a-\\x40\\x5b-\\x5e\\x60\\x7b-\u{17e}\u{180}-\u{2129}\u{212b}-\u{10ffff}";
@@ -14,15 +14,15 @@ const FOLDED_NON_WORD: &str = "\\x00-\\x2f\\x3a-\\x40\\x5b-\\x5e\\x60\\x7b-\u{17
 const EMPTY_STRING: [u16; 3] = [0xfdef, 0xfffe, 0xfdd0];
 
 /// An atom that `regress` has compiled, with some text around it.
-pub(super) struct Probe(regress::Regex);
+pub struct Probe(regress::Regex);
 
 impl Probe {
-    pub fn new(before: &str, atom: &[u16], after: &str, flags: Flags) -> Option<Self> {
+    pub(crate) fn new(before: &str, atom: &[u16], after: &str, flags: Flags) -> Option<Self> {
         let mut characters: Vec<u32> = before.bytes().map(u32::from).collect();
         let (mut at, mut escaped, mut string_start) = (0, false, None);
         let folds_class = flags.has(Flags::IGNORE_CASE) && atom.first() == Some(&b'['.into());
         let (open, close) = if flags.has(Flags::UNICODE_SETS) { ("[", "]") } else { ("", "") };
-        while let Some((code_point, width)) = View::Wide(atom).code_point(at) {
+        while let Some((code_point, width)) = code_point(atom, at) {
             match (u8::try_from(code_point), escaped, string_start) {
                 (Ok(b'q'), true, _) if flags.has(Flags::UNICODE_SETS) => string_start = Some(at + 2),
                 (Ok(end @ (b'|' | b'}')), false, Some(start)) => {
@@ -63,16 +63,8 @@ impl Probe {
     }
 }
 
-/// It may be a lone surrogate.
-pub(super) fn push_code_point(text: &mut Vec<u16>, code_point: u32) {
-    match char::from_u32(code_point) {
-        Some(character) => text.extend_from_slice(character.encode_utf16(&mut [0; 2])),
-        None => text.push(code_point as u16),
-    }
-}
-
 /// A class that may hold strings.
-pub(super) struct Strings {
+pub struct Strings {
     /// It matches the longest member at the start of a text, or at its end in a lookbehind.
     pub longest: Probe,
     /// No member has more code units.
@@ -81,7 +73,7 @@ pub(super) struct Strings {
 }
 
 impl Strings {
-    pub fn new(source: &[u16], flags: Flags, behind: bool) -> Option<Self> {
+    pub(crate) fn new(source: &[u16], flags: Flags, behind: bool) -> Option<Self> {
         /// No member of a property of strings has more code units.
         const LONGEST_EMOJI: usize = 32;
         // Only within a class does `regress` try the longest string first.
@@ -90,6 +82,30 @@ impl Strings {
         let has_empty = longest.find(&EMPTY_STRING, 0) == Some(0..EMPTY_STRING.len());
         Some(Self { longest, reach: source.len().max(LONGEST_EMOJI), has_empty })
     }
+}
+
+/// The first and the last of some code points.
+pub type Span = [u32; 2];
+pub(crate) const LAST: u32 = char::MAX as u32;
+
+/// Sorts spans, and joins those that touch.
+pub fn normalise(spans: &mut Vec<Span>) {
+    spans.sort_unstable();
+    spans.dedup_by(|later, earlier| {
+        let touches = later[0] <= earlier[1] + 1;
+        earlier[1] = if touches { earlier[1].max(later[1]) } else { earlier[1] };
+        touches
+    });
+}
+
+/// Of normalised spans.
+pub fn complement(spans: &[Span]) -> Vec<Span> {
+    let (mut gaps, mut next) = (Vec::with_capacity(spans.len() + 1), 0);
+    for &[first, last] in spans.iter().chain(&[[LAST + 1; 2]]) {
+        gaps.extend((next < first).then(|| [next, first - 1]));
+        next = last + 1;
+    }
+    gaps
 }
 
 /// 256 code points that differ only in their low byte.
@@ -104,28 +120,64 @@ enum Source {
 /// What a set holds beyond Latin-1.
 enum Wide {
     All(bool),
-    One(u32),
+    Spans(Vec<Span>),
     /// Each page is filled when it is first needed.
     Paged(Source, Vec<Option<Page>>),
 }
 
-pub(super) struct Set {
+pub struct Set {
     pub narrow: [bool; 256],
     wide: Wide,
+    /// Says whether it may take this many bytes, to remember what it finds out.
+    pub has_spare: fn(usize) -> bool,
 }
 
 impl Set {
-    pub fn literal(code_point: u32) -> Self {
-        let mut set = Self { narrow: [false; 256], wide: Wide::All(false) };
-        match set.narrow.get_mut(code_point as usize) {
-            Some(member) => *member = true,
-            None => set.wide = Wide::One(code_point),
+    fn new(narrow: [bool; 256], wide: Wide) -> Self {
+        Self { narrow, wide, has_spare: |_| true }
+    }
+
+    pub(crate) fn literal(code_point: u32) -> Self {
+        Self::from_spans(&[[code_point; 2]])
+    }
+
+    /// They are normalised.
+    pub(crate) fn from_spans(spans: &[Span]) -> Self {
+        let mut narrow = [false; 256];
+        for &[first, last] in spans.iter().take_while(|span| span[0] < 256) {
+            narrow[first as usize..=last.min(255) as usize].fill(true);
         }
-        set
+        let wide = match spans[spans.partition_point(|span| span[1] < 256)..] {
+            [] => Wide::All(false),
+            [[..=256, LAST]] => Wide::All(true),
+            ref spans => Wide::Spans(spans.iter().map(|&[first, last]| [first.max(256), last]).collect()),
+        };
+        Self::new(narrow, wide)
+    }
+
+    /// What it holds beyond Latin-1, unless that is found out only as it is needed.
+    pub fn wide_spans(&self) -> Option<&[Span]> {
+        match &self.wide {
+            Wide::All(member) => Some(if *member { &[[256, LAST]] } else { &[] }),
+            Wide::Spans(spans) => Some(spans),
+            Wide::Paged(..) => None,
+        }
+    }
+
+    /// Whether it holds all of the code points beyond Latin-1 that have other cases, or none.
+    fn holds_wide_cases(&self) -> Option<bool> {
+        let is_caseless =
+            |&[first, last]: &Span| last < 256 || CASELESS.iter().any(|it| it[0] <= first && last <= it[1]);
+        let spans = self.wide_spans()?;
+        if spans.iter().all(is_caseless) {
+            Some(false)
+        } else {
+            complement(spans).iter().all(is_caseless).then_some(true)
+        }
     }
 
     /// `source` is an atom that matches exactly one character.
-    pub fn from_source(source: &[u16], flags: Flags) -> Option<Self> {
+    pub(crate) fn from_source(source: &[u16], flags: Flags) -> Option<Self> {
         if flags.has(Flags::IGNORE_CASE) && !flags.is_unicode() {
             // `regress` would fold the case as if there were a Unicode flag.
             let (set, negated) = (Self::from_source(source, Flags(flags.0 & !Flags::IGNORE_CASE))?, [b'[', b'^']);
@@ -139,14 +191,14 @@ impl Set {
             || source.iter().any(|&unit| unit > 255)
             || source.windows(2).any(names_wide)
             || (source == [b'.'.into()] && !flags.has(Flags::DOT_ALL));
-        Some(Self {
+        Some(Self::new(
             narrow,
-            wide: if varies { Wide::Paged(Source::Atom(probe), Vec::new()) } else { Wide::All(first_wide) },
-        })
+            if varies { Wide::Paged(Source::Atom(probe), Vec::new()) } else { Wide::All(first_wide) },
+        ))
     }
 
     /// The set under `i` without a Unicode flag. A character is `present` in it if any case of it is so in this one.
-    pub fn ignoring_case(mut self, present: bool) -> Self {
+    pub(crate) fn ignoring_case(mut self, present: bool) -> Self {
         let mut narrow = self.narrow;
         for (upper, lower) in (0x41..=0x5a).chain(0xc0..=0xd6).chain(0xd8..=0xde).map(|upper| (upper, upper + 0x20)) {
             let either = (narrow[upper] == present || narrow[lower] == present) == present;
@@ -154,11 +206,11 @@ impl Set {
         }
         // Only these have cases beyond Latin-1.
         let crossing = ['µ' as usize, 'ÿ' as usize];
-        if matches!(self.wide, Wide::All(member) if crossing.iter().all(|&unit| narrow[unit] == member)) {
+        if self.holds_wide_cases().is_some_and(|member| crossing.iter().all(|&unit| narrow[unit] == member)) {
             return Self { narrow, ..self };
         }
         crossing.into_iter().for_each(|unit| narrow[unit] = self.has_any_case(unit as u32, present));
-        Self { narrow, wide: Wide::Paged(Source::AnyCase(Box::new(self), present), Vec::new()) }
+        Self::new(narrow, Wide::Paged(Source::AnyCase(Box::new(self), present), Vec::new()))
     }
 
     fn has_any_case(&mut self, unit: u32, present: bool) -> bool {
@@ -177,17 +229,25 @@ impl Set {
         }
     }
 
+    #[inline(never)]
     fn contains_wide(&mut self, code_point: u32) -> bool {
         let (source, pages) = match &mut self.wide {
             Wide::All(member) => return *member,
-            Wide::One(member) => return *member == code_point,
+            Wide::Spans(spans) => {
+                let next = spans.get(spans.partition_point(|span| span[1] < code_point));
+                return next.is_some_and(|span| span[0] <= code_point);
+            }
             Wide::Paged(source, pages) => (source, pages),
         };
         let (number, offset) = (code_point as usize / 256, code_point as usize % 256);
+        let has = |page: &Page| page[offset / 32] >> (offset % 32) & 1 != 0;
         if pages.len() <= number {
+            if !(self.has_spare)(2 * (number + 1) * size_of::<Option<Page>>()) {
+                return has(&source.page(code_point & !255));
+            }
             pages.resize(number + 1, None);
         }
-        pages[number].get_or_insert_with(|| source.page(code_point & !255))[offset / 32] >> (offset % 32) & 1 != 0
+        has(pages[number].get_or_insert_with(|| source.page(code_point & !255)))
     }
 }
 

@@ -3,18 +3,22 @@
 /// The characters that are not the lower case of their upper case, though they have that in common with it.
 const VARIANTS: &str = "µǅǈǋǲ\u{345}ςϐϑϕϖϰϱϵᲀᲁᲂᲃᲄᲅᲆᲇᲈẛ\u{1fbe}";
 
+/// Some of the spans in which no code unit has another case.
+pub(crate) const CASELESS: [[u32; 2]; 5] =
+    [[0x1100, 0x139f], [0x1400, 0x1c7f], [0x2000, 0x2125], [0x2e00, 0xa63f], [0xac00, 0xff20]];
+
 fn single(mut characters: impl ExactSizeIterator<Item = char>) -> Option<u32> {
     if characters.len() == 1 { characters.next().map(u32::from) } else { None }
 }
 
 /// Canonicalize, without a Unicode flag.
-pub(super) fn canonical(unit: u32) -> u32 {
+pub fn canonical(unit: u32) -> u32 {
     let upper = char::from_u32(unit).and_then(|character| single(character.to_uppercase()));
     upper.filter(|&upper| upper <= 0xffff && (unit < 128 || upper >= 128)).unwrap_or(unit)
 }
 
 /// Whether `test` holds for any code unit with the same [`canonical`] form.
-pub(super) fn any_case(unit: u32, mut test: impl FnMut(u32) -> bool) -> bool {
+pub(crate) fn any_case(unit: u32, mut test: impl FnMut(u32) -> bool) -> bool {
     let upper = canonical(unit);
     let lower = char::from_u32(upper).and_then(|character| single(character.to_lowercase()));
     let variants = if upper > 255 && lower != Some(upper) { VARIANTS } else { "" };
@@ -26,6 +30,13 @@ pub(super) fn any_case(unit: u32, mut test: impl FnMut(u32) -> bool) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn caseless_units_have_one_case() {
+        for unit in CASELESS.into_iter().flat_map(|[first, last]| first..=last) {
+            assert!(!any_case(unit, |other| other != unit), "U+{unit:04X}");
+        }
+    }
 
     #[test]
     fn every_unit_is_found_from_its_canonical_form() {
