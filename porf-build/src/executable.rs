@@ -4,6 +4,8 @@ use std::env::consts::EXE_SUFFIX;
 use std::path::PathBuf;
 
 use porf_2c::Unit;
+use porf_abi::functions::RuntimeFn;
+use porf_compiler::Compiled;
 
 use crate::cache::{Cache, fingerprint};
 use crate::error::Result;
@@ -52,14 +54,18 @@ impl Executable<'_> {
 
     fn main(&self) -> String {
         let link = |id: usize, symbol: String| format!(" \\\n  X({id}, {symbol})");
-        let functions = self.program.compiled.runtime_functions.iter();
-        let functions = functions.map(|&one| link(one as usize, format!("porf_rt_{}", one.signature().name)));
-        let natives = self.program.natives().into_iter().map(|native| link(native.id.into(), native.symbol()));
+        let Compiled { runtime_functions: functions, is_arithmetic, .. } = &self.program.compiled;
+        let is_bare = *is_arithmetic && functions.iter().all(|one| one.bare_symbol().is_some());
+        let symbol = |one: RuntimeFn| one.bare_symbol().filter(|_| is_bare).unwrap_or_else(|| one.symbol());
+        let functions = functions.iter().map(|&one| link(one as usize, symbol(one)));
+        let natives = if is_bare { Vec::new() } else { self.program.natives() };
+        let natives = natives.iter().map(|native| link(native.id.into(), native.symbol()));
         let [initialize, call, run] = entry_symbols(PREFIX);
         let macros = [
             ("INITIALIZE", initialize),
             ("CALL", call),
             ("RUN", run),
+            ("MAIN", if is_bare { "porf_bare_main" } else { "porf_main" }.into()),
             ("ENTRIES", self.program.entries.to_string()),
             ("COLLECT_ALWAYS", u8::from(self.collect_always).to_string()),
             ("FUNCTIONS(X)", functions.collect()),

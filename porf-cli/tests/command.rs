@@ -347,3 +347,23 @@ fn values_outlive_loops_and_handlers_in_a_function_that_shares_its_locals() {
     project.write("huge.js", format!("{start} for (let i = 0; i < 3; i++) {{ {rounds} }} console.log(n);"));
     assert_eq!(succeeds(&mut project.porf(&["run", "huge.js"])), format!("{}\n", 3 * (1..=400).sum::<u32>()));
 }
+
+#[test]
+fn only_a_program_of_arithmetic_goes_without_a_heap() {
+    let project = Project::new("bare");
+    for (text, is_bare) in [
+        (include_str!("../../tests/cases/arithmetic-alone.js"), true),
+        (include_str!("../../tests/errors/arithmetic-too-early.js"), true),
+        ("console.log('Hello, World!');", true),
+        ("console.log('%d', 1);", false),
+        ("console.log(1, 2, 3, 4, 5);", false),
+        ("function show() { console.log(f); } show(); const f = () => 1;", false),
+        ("console.log = Math.abs; console.log(1);", false),
+        ("for (let i = 0; i < 2; i++) console.log(i ? 'a' : 'b');", false),
+        ("console.log(console.log);", false),
+    ] {
+        project.write("main.js", text);
+        let c = succeeds(&mut project.porf(&["run", "--emit", "c", "main.js"]));
+        assert_eq!(c.contains("porf_bare_main"), is_bare, "{text}");
+    }
+}

@@ -15,10 +15,11 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
     let mut shapes = Shapes::default();
     let live = prepare_live_functions(&mut program, &shapes, options).map_err(bug)?;
     let bindings = Bindings::new(&program, &live);
-    let is_arithmetic = options.exports
+    let may_print = !options.exports && options.optimise && program.strings.find("console").is_some();
+    let is_arithmetic = (options.exports || may_print)
         && !options.open_world
         && !program.is_interruptible
-        && arithmetic::recognise(&mut program, &live, &bindings);
+        && arithmetic::recognise(&mut program, &live, &bindings, may_print);
     program.patterns = if options.optimise { patterns::guess(&mut program, &live) } else { Vec::new() };
     let prediction = options.optimise.then(|| Prediction::new(&program, &live, &bindings)).flatten();
     let mut variants = prediction.as_ref().map_or_else(Vec::new, |prediction| specialise(prediction, &mut shapes));

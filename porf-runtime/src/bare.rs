@@ -19,11 +19,13 @@ use crate::{ErrorReport, JsString, Operator, Value, Vm};
 macro_rules! operators {
     ($($name:ident = $operator:ident $(with $constant:literal)?,)*) => {$(operators!(@ $name $operator $($constant)?);)*};
     (@ $name:ident $operator:ident) => {
+        #[cfg_attr(feature = "c-exports", unsafe(export_name = concat!("porf_bare_", stringify!($name))))]
         pub extern "C" fn $name(_: Vm, left: Value, right: Value) -> Value {
             on_numbers(Operator::$operator, left.immediate_number(), right.immediate_number())
         }
     };
     (@ $name:ident $operator:ident $constant:literal) => {
+        #[cfg_attr(feature = "c-exports", unsafe(export_name = concat!("porf_bare_", stringify!($name))))]
         pub extern "C" fn $name(_: Vm, operand: Value) -> Value {
             on_numbers(Operator::$operator, operand.immediate_number(), $constant)
         }
@@ -53,6 +55,7 @@ operators! {
 
 macro_rules! relations {
     ($($name:ident = $test:ident,)*) => {$(
+        #[cfg_attr(feature = "c-exports", unsafe(export_name = concat!("porf_bare_", stringify!($name))))]
         pub extern "C" fn $name(_: Vm, left: Value, right: Value) -> Value {
             left.immediate_number().partial_cmp(&right.immediate_number()).is_some_and(Ordering::$test).into()
         }
@@ -66,10 +69,12 @@ relations! {
     greater_or_equal = is_ge,
 }
 
+#[cfg_attr(feature = "c-exports", unsafe(export_name = "porf_bare_strict_equals"))]
 pub extern "C" fn strict_equals(_: Vm, left: Value, right: Value) -> Value {
     left.as_number().zip(right.as_number()).map_or(left == right, |(left, right)| left == right).into()
 }
 
+#[cfg_attr(feature = "c-exports", unsafe(export_name = "porf_bare_loose_equals"))]
 pub extern "C" fn loose_equals(_: Vm, left: Value, right: Value) -> Value {
     match (left.is_nullish(), right.is_nullish()) {
         (false, false) => left.immediate_number() == right.immediate_number(),
@@ -82,6 +87,7 @@ const CLOSURE_SIZE: u32 = 32;
 const _: () = assert!(CLOSURE_SIZE * (MAX_BARE_FUNCTIONS + 1) <= crate::object::GLOBAL_CACHE_SIZE);
 
 /// No function has two closures, and nothing here uses the cache of properties, so each has a place there.
+#[cfg_attr(feature = "c-exports", unsafe(export_name = "porf_bare_new_closure"))]
 pub extern "C" fn new_closure(vm: Vm, info: u32, _: Value) -> Value {
     let code: u32 = vm.load(info + function_info::CODE);
     let closure = vm.state().caches.global + CLOSURE_SIZE * code;
@@ -104,15 +110,18 @@ fn failure<'a>(vm: Vm) -> &'a mut Failure {
     &mut vm.slice(memory::PROGRAM - size_of::<Failure>() as u32, 1)[0]
 }
 
+#[cfg_attr(feature = "c-exports", unsafe(export_name = "porf_bare_throw_stack_overflow"))]
 pub extern "C" fn throw_stack_overflow(vm: Vm) -> Value {
     throw_uninitialized(vm, 0)
 }
 
+#[cfg_attr(feature = "c-exports", unsafe(export_name = "porf_bare_throw_uninitialized"))]
 pub extern "C" fn throw_uninitialized(vm: Vm, name: u32) -> Value {
     (failure(vm).name, failure(vm).count) = (name, 0);
     Value::EXCEPTION
 }
 
+#[cfg_attr(feature = "c-exports", unsafe(export_name = "porf_bare_add_frame"))]
 pub extern "C" fn add_frame(vm: Vm, info: u32, line: u32) {
     let Failure { count, frames, .. } = failure(vm);
     if let Some(frame) = frames.get_mut(*count as usize) {
@@ -147,6 +156,7 @@ pub extern "C" fn host_value(_: Vm, result: Value) -> f64 {
 pub use self::{never as call_native, never as create_this, never as throw_not_callable};
 
 /// For what compiled code imports only in case it meets an object.
+#[cfg_attr(feature = "c-exports", unsafe(export_name = "porf_bare_never"))]
 pub extern "C" fn never(_: Vm) -> Value {
     unreachable!("an arithmetic program has met an object")
 }

@@ -133,6 +133,9 @@ macro_rules! core_functions {
             MathLog10 = math_log10(x: F64) -> F64, None;
             MathCbrt = math_cbrt(x: F64) -> F64, None;
 
+            /// `console.log` in an arithmetic program: of immediates and constant strings, with holes after the last.
+            Print = print(a0: Value, a1: Value, a2: Value, a3: Value) -> Value, Any;
+
             // Exports. Numbers cross without these.
             /// Boxes a pair from the host; throws a TypeError for a ticket that is stale, foreign or forged.
             FromHost = from_host(value: F64, tag: U32) -> Value, Allocates;

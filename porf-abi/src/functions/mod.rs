@@ -6,6 +6,8 @@
 mod core_functions;
 pub mod language;
 
+use alloc::string::String;
+
 /// The most functions that a program can have and still run with no heap.
 pub const MAX_BARE_FUNCTIONS: u32 = 1000;
 
@@ -77,3 +79,24 @@ macro_rules! for_each_runtime_function {
 }
 
 for_each_runtime_function!(define);
+
+impl RuntimeFn {
+    /// Its C symbol under the runtime's `c-exports` feature.
+    pub fn symbol(self) -> String {
+        ["porf_rt_", self.signature().name].concat()
+    }
+
+    /// The symbol of what stands for it in an arithmetic program that has no heap, if anything can.
+    pub fn bare_symbol(self) -> Option<String> {
+        use RuntimeFn::*;
+        let name = match self {
+            Truthy | Print => return Some(self.symbol()),
+            _ if (WrapToInt32..=MathCbrt).contains(&self) => return Some(self.symbol()),
+            CallNative | CreateThis | ThrowNotCallable => "never",
+            StrictEquals | NewClosure | ThrowStackOverflow | ThrowUninitialized | AddFrame => self.signature().name,
+            _ if (Add..=LooseEquals).contains(&self) || (Negate..=ToNumeric).contains(&self) => self.signature().name,
+            _ => return None,
+        };
+        Some(["porf_bare_", name].concat())
+    }
+}

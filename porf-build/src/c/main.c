@@ -44,10 +44,10 @@ static const struct Program program = {
     INITIALIZE, CALL, RUN, functions, COUNT(functions), natives, COUNT(natives), SYSTEM,
 };
 
-int porf_main(const struct Program* program, unsigned entries, int collect_always);
+int MAIN(const struct Program* program, unsigned entries, int collect_always);
 
 int main(int argc, char** argv) {
   porf_arguments = argv;
-  int status = porf_main(&program, ENTRIES, COLLECT_ALWAYS);
+  int status = MAIN(&program, ENTRIES, COLLECT_ALWAYS);
   return status ? status : porf_status;
 }

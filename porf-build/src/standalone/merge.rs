@@ -4,7 +4,7 @@
 //! When it starts, the runtime puts the heap after those, and its allocator takes what lies beyond.
 
 use porf_abi::builtins::Native;
-use porf_abi::functions::{Effect, RuntimeFn};
+use porf_abi::functions::Effect;
 use porf_abi::memory::STACK_POINTER;
 use wasm_encoder::Instruction;
 use wasm_encoder::ValType::{self, F64, I32, I64};
@@ -22,10 +22,6 @@ const C_STACK_SIZE: u32 = 16 << 20;
 
 pub const MAIN: &str = "porf_main";
 pub const SYSTEM: &str = "porf_system";
-
-pub fn runtime_symbol(function: RuntimeFn) -> String {
-    format!("porf_rt_{}", function.signature().name)
-}
 
 /// Where the runtime must be linked to leave room for a program.
 #[derive(Hash)]
@@ -146,7 +142,7 @@ pub fn merge<'a>(
     merger.module.start = merger.define("start", &[], None, start);
 
     let pure = job.program.compiled.runtime_functions.iter().filter(|it| it.signature().effect == Effect::None);
-    let never_collect = pure.map(|&function| runtime.export(&runtime_symbol(function))).collect::<Result<_, _>>()?;
+    let never_collect = pure.map(|&function| runtime.export(&function.symbol())).collect::<Result<_, _>>()?;
     Ok((merger.module, Landmarks { collects, checks_stack, never_collect }))
 }
 

@@ -70,7 +70,7 @@ impl Standalone<'_> {
     /// Also gives the pages of memory that the module starts with.
     fn link(&self, runtime: &WasmRuntime, target: Target) -> Result<(write::Written, u32)> {
         let (natives, functions) = (self.program.natives(), &self.program.compiled.runtime_functions);
-        let symbols = functions.iter().map(|&function| merge::runtime_symbol(function));
+        let symbols = functions.iter().map(|function| function.symbol());
         let needs_wasi_files = target == Target::Wasi && self.program.uses_system();
         let entry_points = [merge::MAIN].into_iter().chain(needs_wasi_files.then_some(merge::SYSTEM)).map(String::from);
         let symbols: Vec<_> = symbols.chain(natives.iter().map(|it| it.symbol())).chain(entry_points).collect();

@@ -8,7 +8,7 @@ mod platform;
 
 use core::fmt::{self, Write};
 
-use porf_runtime::{Host, Instance, Options, Program, Stream, Vm};
+use porf_runtime::{ErrorReport, Host, Instance, Options, Program, Stream, Vm};
 
 use self::platform::{abort, exit};
 use crate::os;
@@ -27,11 +27,14 @@ fn instantiate(program: &'static Program, options: Options) -> Vm {
 fn run(vm: Vm, entries: u32) -> i32 {
     let run = |index| vm.run_entry(index).and_then(|_| vm.run_jobs());
     if (0..entries).try_for_each(run).and_then(|()| vm.run_event_loop()).is_err() {
-        let report = vm.describe_error(vm.take_exception());
-        let headline = crate::headline(&report.name, &report.message).concat();
-        fail(&["Uncaught ", &headline, report.stack.strip_prefix(&headline).unwrap_or_default()]);
+        uncaught(&vm.describe_error(vm.take_exception()));
     }
     0
+}
+
+fn uncaught(report: &ErrorReport) -> ! {
+    let headline = crate::headline(&report.name, &report.message).concat();
+    fail(&["Uncaught ", &headline, report.stack.strip_prefix(&headline).unwrap_or_default()])
 }
 
 fn fail(parts: &[&str]) -> ! {

@@ -3,7 +3,7 @@
 use core::alloc::{GlobalAlloc, Layout};
 use core::ffi::{c_int, c_uint};
 
-use porf_runtime::{Options, Program};
+use porf_runtime::{Options, Program, Vm, bare};
 
 unsafe extern "C" {
     pub safe fn abort() -> !;
@@ -18,10 +18,25 @@ unsafe extern "C" {
 #[unsafe(no_mangle)]
 extern "C" fn porf_main(program: &'static Program, entries: c_uint, collect_always: c_int) -> c_int {
     let vm = super::instantiate(program, Options { collect_always: collect_always != 0, ..Options::default() });
+    enter(vm);
+    super::run(vm, entries)
+}
+
+/// The same for a program that is linked with [`bare`].
+#[unsafe(no_mangle)]
+extern "C" fn porf_bare_main(program: &'static Program, entries: c_uint, _: c_int) -> c_int {
+    let vm = super::instantiate(program, Options::default());
+    enter(vm);
+    if (0..entries).any(|index| vm.run_entry(index).is_err()) {
+        super::uncaught(&bare::describe_error(vm));
+    }
+    0
+}
+
+fn enter(vm: Vm) {
     let Some(stack) = crate::stack() else { super::fail(&["cannot find the program's stack"]) };
     // SAFETY: this is the running thread's stack, and no other thread knows the instance.
     unsafe { vm.enter(stack) };
-    super::run(vm, entries)
 }
 
 struct Malloc;

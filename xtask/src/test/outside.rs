@@ -12,7 +12,7 @@ use crate::shell::{Run, cargo, command, executable, root, target, workshop};
 
 /// What a kernel on numbers may add to a stripped library, in bytes.
 const KERNEL_SIZE: u64 = 100_000;
-const HELLO_SIZE: u64 = 230_000;
+const HELLO_SIZE: u64 = 100_000;
 
 /// A folder with the unpacked crates, in which cargo takes them for the registry's.
 struct Outside {
