@@ -60,6 +60,8 @@ enum After {
     ForVarName,
     ForVarInitializer,
     LineToJoin,
+    ImportOrFrom,
+    Specifier,
 }
 
 #[derive(Clone)]
@@ -117,6 +119,8 @@ impl<'a> AdjustedTokens<'a> {
             (Token::Let, After::Yield) => !word.had_line_break,
             (Token::Let, _) => skip_trivia(rest()).text.starts_with("=>"),
             (Token::Using, After::ForParen) => skip_trivia(rest()).text.starts_with(';'),
+            // swc takes the brace of import attributes for granted.
+            (Token::With | Token::Assert, After::Specifier) => !skip_trivia(rest()).text.starts_with('{'),
             _ => false,
         };
         if is_plain_name {
@@ -154,6 +158,8 @@ impl<'a> AdjustedTokens<'a> {
             }
             (After::ForVarName, Token::Eq) | (After::ForVarInitializer, _) => After::ForVarInitializer,
             (_, Token::Yield) => After::Yield,
+            (_, Token::Import | Token::From) => After::ImportOrFrom,
+            (After::ImportOrFrom, Token::Str) if !next.had_line_break => After::Specifier,
             _ => After::Other,
         };
     }

@@ -34,3 +34,6 @@ await f(); with (a);
 //// script
 import.meta;
 //~ 1:1 'import.meta' cannot be used outside of module code
+//// module
+import a from "x" with import
+//~ 1:19 expected `;`, found `with`

@@ -1,0 +1,1 @@
+export const hypotenuse = (a, b) => Math.hypot(a, b);

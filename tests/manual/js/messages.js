@@ -1,0 +1,1 @@
+function message(field) { return `${field} is negative`; }

@@ -1,0 +1,1 @@
+function check(age) { return age < 0 ? message('age') : ''; }
