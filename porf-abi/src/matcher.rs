@@ -25,7 +25,11 @@ pub const NARROW: u32 = 16;
 pub const WIDE: u32 = 20;
 /// How many groups have names.
 pub const NAMES: u32 = 24;
-pub const SIZE: u32 = 28;
+/// 1 if a match can start only where the search does.
+pub const ANCHORED: u32 = 28;
+/// 256 bits: whether a match can start with each Latin-1 character.
+pub const FIRST: u32 = 32;
+pub const SIZE: u32 = 64;
 
 pub const NO_MATCH: u64 = 0;
 /// Each group's start and end are at [`REGISTERS`], as `u32` addresses, or 0 if it took no part.

@@ -3,9 +3,12 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use crate::next::find_next;
+use crate::next::{find_next, find_skips};
 use crate::parse::{Node, Parsed, Repeat, parse};
 use crate::{Assertion, Flags, GroupName, Next, Probe, Set, Strings, UNBOUNDED};
+
+/// From this many alternatives on, a table is quicker than asking each.
+const MIN_SWITCH: usize = 5;
 
 /// Operands are registers, sets and the numbers of other instructions. Group `n` has registers `2n` and `2n + 1`.
 #[derive(Clone, Copy)]
@@ -29,6 +32,8 @@ pub enum Instruction {
     },
     /// Tries one way, and then the other.
     Split(u32, u32),
+    /// Skips those of the alternatives that follow which cannot start here. It may also do nothing.
+    Switch(u32),
     Jump(u32),
     /// Puts the position in a register.
     Save(u32),
@@ -74,6 +79,8 @@ pub struct Program {
     pub next: Vec<Next>,
     /// For each instruction: whether its `Accept` is sure to be reached from there.
     pub accepts: Vec<bool>,
+    /// For each `Switch`, and each member of a [`Next`]: how many instructions to skip.
+    pub switches: Vec<[u16; Next::COUNT]>,
     pub sets: Vec<Set>,
     pub strings: Vec<Strings>,
     /// If a backreference ignores case under a Unicode flag: it matches two characters that fold alike.
@@ -117,6 +124,13 @@ impl Program {
                 instruction => matches!(instruction, Instruction::Accept),
             };
         }
+        let mut switches = Vec::new();
+        for at in 0..code.len() {
+            if let Instruction::Switch(count) = code[at] {
+                switches.push(find_skips(&code, &next, at + 1, count));
+                code[at] = Instruction::Switch(switches.len() as u32 - 1);
+            }
+        }
         let leading_run = match code.iter().find(|instruction| instruction.written().is_empty()) {
             Some(&Instruction::Run { set, max: UNBOUNDED, .. }) if !refers => Some(set),
             _ => None,
@@ -128,6 +142,7 @@ impl Program {
             code,
             next,
             accepts,
+            switches,
             sets,
             strings,
             fold_alike,
@@ -140,7 +155,9 @@ impl Program {
 
     /// Roughly how many bytes it owns.
     pub fn size(&self) -> usize {
-        self.code.len() * (size_of::<Instruction>() + size_of::<Next>()) + self.sets.len() * size_of::<Set>()
+        self.code.len() * (size_of::<Instruction>() + size_of::<Next>())
+            + size_of_val(&self.sets[..])
+            + size_of_val(&self.switches[..])
     }
 }
 
@@ -249,6 +266,10 @@ impl Compiler {
 
     fn choice(&mut self, alternatives: &[Node]) {
         let Some((last, others)) = alternatives.split_last() else { return };
+        if alternatives.len() >= MIN_SWITCH {
+            // Until it has a table, it says how many `Split`s there are.
+            self.emit(Instruction::Switch(others.len() as u32));
+        }
         let mut ends = Vec::new();
         for alternative in others {
             let split = self.reserve();

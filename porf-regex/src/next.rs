@@ -11,6 +11,7 @@ pub struct Next([u32; 9]);
 impl Next {
     pub const WIDE: usize = 256;
     pub const END: usize = 257;
+    pub const COUNT: usize = 258;
     pub const NOTHING: Self = Self([0; 9]);
     pub const ANYTHING: Self = Self([u32::MAX; 9]);
 
@@ -46,6 +47,10 @@ impl Next {
         self.0[member / 32] >> (member % 32) & 1 != 0
     }
 
+    pub fn narrow_words(self) -> impl Iterator<Item = u32> {
+        self.0.into_iter().take(8)
+    }
+
     /// Its only Latin-1 character, if it has just one and not the end.
     pub fn single(self) -> Option<u8> {
         let count: u32 = self.0[..8].iter().map(|word| word.count_ones()).sum();
@@ -71,11 +76,32 @@ pub(crate) fn find_next(code: &[Instruction], sets: &[Next]) -> Vec<Next> {
                 I::Look { wanted: true, exit } => following.and(of(exit)),
                 I::Assert(Assertion::End) => following.and(Next::of(&[Next::END])),
                 I::Assert(Assertion::LineEnd) => following.and(Next::of(&[10, 13, Next::WIDE, Next::END])),
-                I::Save(_) | I::Mark(_) | I::Clear(..) | I::Assert(_) | I::Count { .. } => following,
+                I::Save(_) | I::Mark(_) | I::Clear(..) | I::Assert(_) | I::Count { .. } | I::Switch(_) => following,
                 I::SetBehind(_) | I::Strings { .. } | I::Reference { .. } | I::Accept => Next::ANYTHING,
             };
             changed |= core::mem::replace(&mut next[at], found) != found;
         }
     }
     next
+}
+
+/// For each member of a [`Next`], how far it is from the first of a chain of `Split`s to the first that it could pass.
+pub(crate) fn find_skips(code: &[Instruction], next: &[Next], start: usize, count: u32) -> [u16; Next::COUNT] {
+    let (mut skips, mut left, mut at) = ([0; Next::COUNT], Next::ANYTHING, start);
+    for round in 0..=count {
+        let onward = match code[at] {
+            Instruction::Split(_, second) if round < count => Some(second as usize),
+            _ => None,
+        };
+        let onward = onward.filter(|&second| second - start <= u16::MAX.into());
+        for (index, left) in left.0.iter_mut().enumerate() {
+            let mut taken = *left & onward.map_or(u32::MAX, |_| next[at + 1].0[index]);
+            *left &= !taken;
+            while let Some(skip) = skips.get_mut(32 * index + taken.trailing_zeros() as usize).filter(|_| taken != 0) {
+                (*skip, taken) = ((at - start) as u16, taken & (taken - 1));
+            }
+        }
+        at = onward.unwrap_or(at);
+    }
+    skips
 }

@@ -125,6 +125,17 @@ impl Vm {
         Ok(array)
     }
 
+    /// An array of what `item` gives for each index. It may allocate, and nothing else can see the array yet.
+    #[inline(always)]
+    pub fn array_of(self, length: usize, mut item: impl FnMut(usize) -> Result) -> Result<DenseArray> {
+        let array = self.array_with(length, |items| items[items.len() - 1] = Value::HOLE)?;
+        self.store(array.address() + array::LENGTH, length as u32);
+        for index in 0..length {
+            self.write(array.address(), array.elements(self) + 8 * index as u32, item(index)?);
+        }
+        Ok(DenseArray(array))
+    }
+
     /// ArrayCreate.
     #[inline]
     pub fn array_create(self, length: u64, prototype: impl Into<Prototype>) -> Result<Object> {

@@ -52,15 +52,27 @@ impl BigInt {
         vm.slice(self.address() + DIGITS, vm.load(self.address() + COUNT))
     }
 
+    /// The digits in pairs. Cells are padded with zeroes.
+    #[inline]
+    pub(crate) fn words<'a>(self, vm: Vm) -> &'a [u64] {
+        vm.slice(self.address() + DIGITS, vm.load::<u32>(self.address() + COUNT).div_ceil(2))
+    }
+
     /// The value modulo 2^64.
+    #[inline]
     pub fn wrap_to_u64(self, vm: Vm) -> u64 {
-        let low = self.digits(vm).iter().take(2).rev().fold(0, |low, &digit| low << 32 | u64::from(digit));
+        let low = self.words(vm).first().copied().unwrap_or(0);
         if self.is_negative(vm) { low.wrapping_neg() } else { low }
     }
 
+    #[inline]
+    pub(crate) fn compare_magnitude(self, vm: Vm, other: Self) -> Ordering {
+        let (left, right) = (self.words(vm), other.words(vm));
+        left.len().cmp(&right.len()).then_with(|| left.iter().rev().cmp(right.iter().rev()))
+    }
+
     pub fn compare(self, vm: Vm, other: Self) -> Ordering {
-        let (left, right) = (self.digits(vm), other.digits(vm));
-        let magnitude = left.len().cmp(&right.len()).then_with(|| left.iter().rev().cmp(right.iter().rev()));
+        let magnitude = self.compare_magnitude(vm, other);
         other.is_negative(vm).cmp(&self.is_negative(vm)).then(if self.is_negative(vm) {
             magnitude.reverse()
         } else {
@@ -73,19 +85,30 @@ impl Vm {
     /// The digits are least significant first, and may have leading zeroes.
     pub fn new_bigint(self, negative: bool, digits: &[u32]) -> Result<BigInt> {
         let digits = &digits[..digits.iter().rposition(|&digit| digit != 0).map_or(0, |last| last + 1)];
-        if digits.len() > MAX_BIGINT_DIGITS {
+        self.bigint_with(negative, digits.len().div_ceil(2), |words| {
+            for (word, pair) in words.iter_mut().zip(digits.chunks(2)) {
+                *word = pair.iter().rev().fold(0, |high, &digit| high << 32 | u64::from(digit));
+            }
+        })
+    }
+
+    /// `fill` is given this many zeroes for the magnitude, least significant first, and must not allocate.
+    #[inline(always)]
+    pub(crate) fn bigint_with(self, negative: bool, count: usize, fill: impl FnOnce(&mut [u64])) -> Result<BigInt> {
+        if count > MAX_BIGINT_DIGITS / 2 {
             return Err(self.range_error("Maximum BigInt size exceeded"));
         }
-        let count = digits.len() as u32;
-        let cell = self.allocate(kind::BIGINT, DIGITS + 4 * count)?;
-        self.set_flags(cell, if negative && count > 0 { NEGATIVE } else { 0 });
-        self.store(cell + COUNT, count);
-        self.slice(cell + DIGITS, count).copy_from_slice(digits);
+        let cell = self.allocate_inline(kind::BIGINT, DIGITS + 8 * count as u32)?;
+        let words: &mut [u64] = self.slice(cell + DIGITS, count as u32);
+        fill(words);
+        let last = words.iter().rposition(|&word| word != 0);
+        self.store(cell + COUNT, last.map_or(0, |last| 2 * last as u32 + 1 + u32::from(words[last] >> 32 != 0)));
+        self.set_flags(cell, if negative && last.is_some() { NEGATIVE } else { 0 });
         Ok(BigInt::at(cell))
     }
 
     pub fn bigint_from(self, negative: bool, magnitude: u64) -> Result<BigInt> {
-        self.new_bigint(negative, &[magnitude as u32, (magnitude >> 32) as u32])
+        self.bigint_with(negative, 1, |words| words[0] = magnitude)
     }
 
     /// Whatever makes a BigInt out of something else, such as a literal, calls this first.

@@ -139,6 +139,13 @@ fn abridge(text: View) -> Vec<u8> {
 
 /// StringToNumber.
 pub fn parse_number(text: View) -> f64 {
+    if let View::Narrow(digits @ [b'0'..=b'9', ..]) = text
+        && digits.len() < 16
+        && let Some(integer) =
+            digits.iter().try_fold(0, |high, &unit| Some(10 * high + i64::from(char::from(unit).to_digit(10)?)))
+    {
+        return integer as f64;
+    }
     let text = text.trim_start().trim_end();
     let radix = match (text.get(0), text.get(1).map(|unit| unit | 0x20)) {
         (None, _) => return 0.0,
@@ -183,7 +190,17 @@ fn number_text(number: f64, buffer: &mut [u8; 32]) -> &[u8] {
 impl Vm {
     #[inline(never)]
     pub fn number_to_string(self, number: f64) -> Result<JsString> {
-        with_number_text(number, |text| self.latin1(text))
+        match number as i32 {
+            digit @ 0..10 if f64::from(digit) == number => Ok(JsString::character(b'0' + digit as u8)),
+            integer @ 10.. if f64::from(integer) == number => {
+                let (mut rest, mut word, mut length) = (integer as u32, 0_u128, 0);
+                while rest != 0 {
+                    (word, rest, length) = (word << 8 | u128::from(b'0' + (rest % 10) as u8), rest / 10, length + 1);
+                }
+                self.string_of_word(length, word)
+            }
+            _ => with_number_text(number, |text| self.latin1(text)),
+        }
     }
 
     /// Whether CanonicalNumericIndexString gives a number.

@@ -21,6 +21,7 @@ function program(seed) {
   const some = (most, make) => Array.from({ length: below(most + 1) }, make).join("");
   const term = (depth) => {
     if (depth === 0 || below(5) > 1) return below(7) ? pick(ATOMS) + pick(QUANTIFIERS) : pick(ASSERTIONS);
+    if (below(8) === 0) return `(?:${Array.from({ length: 5 + below(2) }, () => term(0)).join("|")})${pick(QUANTIFIERS)}`;
     const opening = pick(GROUPS);
     return `${opening}${choice(depth - 1)})${/[=!]/.test(opening) ? "" : pick(QUANTIFIERS)}`;
   };

@@ -1,6 +1,6 @@
 //! `Object`.
 
-use crate::{Call, Descriptor, Integrity, Key, List, Object, Prototype, Result, Value, Vm};
+use crate::{Call, Descriptor, Integrity, Key, List, Object, Prototype, Result, Value, Values, Vm, attribute};
 
 /// The variants of [`list`].
 const KEYS: u8 = 0;
@@ -15,15 +15,39 @@ pub fn construct(vm: Vm, call: &Call) -> Result {
     .map(Value::from)
 }
 
+/// The name of each slot, if those are the object's properties and all are enumerable data.
+pub(super) fn slot_names(vm: Vm, object: Object) -> Result<Option<Values>> {
+    let shape = object.shape_id(vm);
+    let names = vm.shared_names(object)?.filter(|names| names.count(vm) == shape.data(vm).count);
+    Ok(names.filter(|_| shape.lineage(vm).all(|step| step.attributes & !attribute::PLAIN == 0)))
+}
+
+/// Visits the own properties that are enumerable when their turn comes.
+#[inline(always)]
+fn for_each_property(
+    vm: Vm,
+    object: Object,
+    symbols: bool,
+    mut visit: impl FnMut(Key, Value) -> Result<()>,
+) -> Result<()> {
+    let (shape, names) = (object.shape_id(vm), slot_names(vm, object)?);
+    let listed = if names.is_some() { List::new() } else { vm.own_keys(object)? };
+    for slot in 0..names.map_or(listed.len() as u32, |names| names.count(vm)) {
+        let key = names.map_or_else(|| listed[slot as usize], |names| Key::unpack(names.get(vm, slot)));
+        let value = match names {
+            Some(_) if object.shape_id(vm) == shape => vm.load(object.slot_address(vm, slot)),
+            _ if (symbols || key.as_symbol().is_none()) && vm.has_enumerable(object, key)? => vm.get(object, key)?,
+            _ => continue,
+        };
+        visit(key, value)?;
+    }
+    Ok(())
+}
+
 pub fn assign(vm: Vm, call: &Call) -> Result {
     let target = vm.to_object(call.arg(0))?;
     for &source in call.rest(1).iter().filter(|source| !source.is_nullish()) {
-        let source = vm.to_object(source)?;
-        for &key in vm.own_keys(source)?.iter() {
-            if vm.has_enumerable(source, key)? {
-                vm.set(target, key, vm.get(source, key)?)?;
-            }
-        }
+        for_each_property(vm, vm.to_object(source)?, true, |key, value| vm.set(target, key, value))?;
     }
     Ok(target.into())
 }
@@ -80,17 +104,10 @@ pub fn list(vm: Vm, call: &Call) -> Result {
             None => key_array(vm, &vm.enumerable_keys(object)?, |_| true),
         };
     }
-    let keys = vm.own_keys(object)?;
-    let array = vm.new_array(keys.len())?;
-    for &key in keys.iter().filter(|key| key.as_symbol().is_none()) {
-        if vm.has_enumerable(object, key)? {
-            let value = vm.get(object, key)?;
-            array.push(
-                vm,
-                if variant == VALUES { value } else { vm.array_from(&[vm.key_value(key)?, value])?.into() },
-            )?;
-        }
-    }
+    let array = vm.new_array(object.shape(vm).count as usize)?;
+    for_each_property(vm, object, false, |key, value| {
+        array.push(vm, if variant == VALUES { value } else { vm.array_from(&[vm.key_value(key)?, value])?.into() })
+    })?;
     Ok(array.into())
 }
 

@@ -1,45 +1,60 @@
 //! Percent-encoding: the URI functions, `escape` and `unescape`.
 
-use crate::number::parse_digits;
+use super::string::search::find_unit;
+use crate::number::digit;
 use crate::{Call, Intrinsic, Result, StringBuilder, Throw, Value, View, Vm};
 
 /// The variant of the functions that take a whole URI, and so keep [`RESERVED`] as they find it.
 const WHOLE: u8 = 1;
-const RESERVED: &[u8] = b";/?:@&=+$,#";
+const RESERVED: u128 = ascii_set(b";/?:@&=+$,#");
+const ALPHANUMERIC: u128 = ascii_set(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz");
 const PERCENT: u16 = b'%' as u16;
 
 fn malformed(vm: Vm) -> Throw {
     vm.error(Intrinsic::UriError, "URI malformed", &[])
 }
 
-fn is_kept(unit: u32, marks: &[u8]) -> bool {
-    u8::try_from(unit).is_ok_and(|byte| byte.is_ascii_alphanumeric() || marks.contains(&byte))
+const fn ascii_set(members: &[u8]) -> u128 {
+    if let [first, rest @ ..] = members { 1 << *first | ascii_set(rest) } else { 0 }
 }
 
-fn push_escape(output: &mut StringBuilder, prefix: &str, value: u16, digits: u32) -> Result<()> {
-    output.push_str(prefix)?;
-    (0..digits).rev().try_for_each(|place| output.push(b"0123456789ABCDEF"[usize::from(value >> (4 * place) & 15)]))
+fn is_in(set: u128, unit: u32) -> bool {
+    set.checked_shr(unit).is_some_and(|shifted| shifted & 1 != 0)
 }
 
+fn hex(byte: u8) -> [u8; 2] {
+    [byte >> 4, byte & 15].map(|digit| b"0123456789ABCDEF"[usize::from(digit)])
+}
+
+#[inline(always)]
+fn push_escape(output: &mut StringBuilder, byte: u8) -> Result<()> {
+    let [high, low] = hex(byte);
+    [b'%', high, low].into_iter().try_for_each(|unit| output.push(unit))
+}
+
+#[inline(always)]
 fn hex_at(text: View, at: usize, digits: usize) -> Option<u16> {
-    let (value, count) = parse_digits(text.slice(at.min(text.len())..text.len().min(at + digits)), 16);
-    (count == digits).then_some(value as u16)
+    (at..at + digits).try_fold(0, |high, at| Some(high << 4 | digit(text.get(at)?, 16)? as u16))
 }
 
 pub fn encode(vm: Vm, call: &Call) -> Result {
-    let text = vm.view(vm.to_string(call.arg(0))?)?;
-    let reserved = if call.variant(vm) == WHOLE { RESERVED } else { &[] };
-    let mut output = StringBuilder::new(vm);
-    for character in char::decode_utf16(text.units()) {
-        let character = character.map_err(|_| malformed(vm))?;
-        if is_kept(character.into(), b"-_.!~*'()") || is_kept(character.into(), reserved) {
-            output.push(character as u8)?;
+    let string = vm.to_string(call.arg(0))?;
+    let kept = const { ALPHANUMERIC | ascii_set(b"-_.!~*'()") } | if call.variant(vm) == WHOLE { RESERVED } else { 0 };
+    let (text, mut output) = (vm.view(string)?, StringBuilder::new(vm));
+    let mut at = text.units().take_while(|&unit| is_in(kept, unit.into())).count();
+    if at == text.len() {
+        return Ok(string.into());
+    }
+    output.reserve(text.len() + 2, false)?;
+    output.push_view(text.slice(0..at))?;
+    while let Some((code_point, width)) = text.code_point(at) {
+        if is_in(kept, code_point) {
+            output.push(code_point as u8)?;
         } else {
-            character
-                .encode_utf8(&mut [0; 4])
-                .bytes()
-                .try_for_each(|byte| push_escape(&mut output, "%", byte.into(), 2))?;
+            let character = char::from_u32(code_point).ok_or_else(|| malformed(vm))?;
+            character.encode_utf8(&mut [0; 4]).bytes().try_for_each(|byte| push_escape(&mut output, byte))?;
         }
+        at += width;
     }
     output.finish().map(Value::from)
 }
@@ -47,22 +62,28 @@ pub fn encode(vm: Vm, call: &Call) -> Result {
 /// The character that the escapes from `at` on spell in UTF-8.
 fn escaped_character(text: View, at: usize) -> Option<char> {
     let byte_at = |at: usize| hex_at(text, at + 1, 2).filter(|_| text.get(at) == Some(PERCENT)).map(|byte| byte as u8);
-    let mut bytes = [0; 4];
-    let bytes = bytes.get_mut(..byte_at(at)?.leading_ones().max(1) as usize)?;
-    for (index, byte) in bytes.iter_mut().enumerate() {
-        *byte = byte_at(at + 3 * index)?;
+    let first = byte_at(at)?;
+    let count = first.leading_ones() as usize;
+    let continued =
+        |high: u32, index| Some(high << 6 | u32::from(byte_at(at + 3 * index).filter(|byte| byte >> 6 == 2)? & 0x3f));
+    match count {
+        0 => Some(first.into()),
+        2..=4 => char::from_u32((1..count).try_fold((first & 0x7f >> count).into(), continued)?)
+            .filter(|it| it.len_utf8() == count),
+        _ => None,
     }
-    str::from_utf8(bytes).ok()?.chars().next()
 }
 
 pub fn decode(vm: Vm, call: &Call) -> Result {
-    let text = vm.view(vm.to_string(call.arg(0))?)?;
-    let reserved = if call.variant(vm) == WHOLE { RESERVED } else { &[] };
-    let (mut output, mut at) = (StringBuilder::new(vm), 0);
+    let string = vm.to_string(call.arg(0))?;
+    let (text, reserved) = (vm.view(string)?, if call.variant(vm) == WHOLE { RESERVED } else { 0 });
+    let Some(mut at) = find_unit(text, PERCENT, 0) else { return Ok(string.into()) };
+    let mut output = StringBuilder::new(vm);
+    output.push_view(text.slice(0..at))?;
     while let Some(unit) = text.get(at) {
         let escaped =
             (unit == PERCENT).then(|| escaped_character(text, at).ok_or_else(|| malformed(vm))).transpose()?;
-        let escaped = escaped.filter(|&character| !character.is_ascii() || !reserved.contains(&(character as u8)));
+        let escaped = escaped.filter(|&character| !is_in(reserved, character.into()));
         output.push_code_point(escaped.map_or(unit.into(), u32::from))?;
         at += escaped.map_or(1, |character| 3 * character.len_utf8());
     }
@@ -73,9 +94,9 @@ pub fn escape(vm: Vm, call: &Call) -> Result {
     let mut output = StringBuilder::new(vm);
     for unit in vm.view(vm.to_string(call.arg(0))?)?.units() {
         match unit {
-            _ if is_kept(unit.into(), b"@*_+-./") => output.push(unit)?,
-            ..256 => push_escape(&mut output, "%", unit, 2)?,
-            _ => push_escape(&mut output, "%u", unit, 4)?,
+            _ if is_in(const { ALPHANUMERIC | ascii_set(b"@*_+-./") }, unit.into()) => output.push(unit)?,
+            ..256 => push_escape(&mut output, unit as u8)?,
+            _ => output.push_view(View::Narrow([*b"%u", hex((unit >> 8) as u8), hex(unit as u8)].as_flattened()))?,
         }
     }
     output.finish().map(Value::from)

@@ -38,6 +38,13 @@ impl Native {
     #[inline(always)]
     pub fn find(self, vm: Vm, subject: JsString, start: usize, sticky: bool) -> Option<bool> {
         let (begin, shift) = (subject.data(vm), u32::from(subject.is_wide(vm)));
+        if shift == 0 && start < subject.len(vm) && (sticky || self.field(vm, matcher::ANCHORED) != 0) {
+            // A lexer tries most of its patterns in vain.
+            let unit = u32::from(vm.load::<u8>(begin + start as u32));
+            if self.field(vm, matcher::FIRST + unit / 32 * 4) >> (unit % 32) & 1 == 0 {
+                return Some(false);
+            }
+        }
         let field = if shift == 0 { matcher::NARROW } else { matcher::WIDE };
         if self.field(vm, field) == 0 {
             return None;
@@ -54,7 +61,9 @@ impl Native {
     pub fn read(vm: Vm, subject: JsString, captures: &mut [[u32; 2]]) {
         let (begin, shift) = (subject.data(vm), u32::from(subject.is_wide(vm)));
         for (address, bounds) in (matcher::REGISTERS..).step_by(8).zip(captures) {
-            *bounds = vm.load::<[u32; 2]>(address).map(|at| if at == 0 { UNSET } else { (at - begin) >> shift });
+            // SAFETY: the registers are aligned and in static memory. Merged loads would stall on the recent stores.
+            let found = [address, address + 4].map(|address| unsafe { vm.pointer::<u32>(address).read_volatile() });
+            *bounds = found.map(|at| if at == 0 { UNSET } else { (at - begin) >> shift });
         }
     }
 }

@@ -288,9 +288,13 @@ impl<'a, U: Unit> Matcher<'a, U> {
                 }
                 Instruction::Split(first, second) => {
                     at = if self.may_go_on(first, position) { first } else { second };
-                    if at == first && self.may_go_on(second, position) {
+                    if at == first && self.may_go_on(second, position) && !self.program.accepts[first as usize] {
                         self.save(Frame::Resume { at: second, position: position as u32 })?;
                     }
+                    continue;
+                }
+                Instruction::Switch(table) => {
+                    at += u32::from(self.program.switches[table as usize][upcoming(self.subject, position)]);
                     continue;
                 }
                 Instruction::Jump(target) => {

@@ -65,6 +65,7 @@ impl StringBuilder {
     }
 
     /// It may be a lone surrogate.
+    #[inline]
     pub fn push_code_point(&mut self, code_point: u32) -> Result<()> {
         match code_point.checked_sub(0x10000) {
             None => self.push(code_point as u16),

@@ -13,6 +13,19 @@ fn fold(left: u64, right: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
+/// Of fewer than eight bytes. Loads that overlap take the place of a loop.
+#[inline(always)]
+fn big_endian(bytes: &[u8]) -> u64 {
+    let byte = |index: usize| u64::from(bytes[index]) << (8 * (bytes.len() - 1 - index));
+    match (bytes.first_chunk(), bytes.last_chunk()) {
+        (Some(&high), Some(&low)) => {
+            u64::from(u32::from_be_bytes(high)) << (8 * (bytes.len() - 4)) | u64::from(u32::from_be_bytes(low))
+        }
+        _ if bytes.is_empty() => 0,
+        _ => byte(0) | byte(bytes.len() / 2) | byte(bytes.len() - 1),
+    }
+}
+
 impl Vm {
     #[inline]
     pub fn string_hash(self, string: JsString) -> Result<u32> {
@@ -38,7 +51,7 @@ impl Vm {
             View::Narrow(units) => {
                 let (words, rest) = units.as_chunks();
                 let state = words.iter().fold(start, |state, &word| step(state, u64::from_be_bytes(word), 0));
-                step(state, rest.iter().fold(0, |low, &unit| low << 8 | u64::from(unit)), 0)
+                step(state, big_endian(rest), 0)
             }
             View::Wide(units) => {
                 let bytes = |units: &[u16], shift: u32| {

@@ -25,6 +25,8 @@ const INDIRECT_SIZE: u32 = 32;
 /// Shorter strings are copied, not shared.
 const MIN_SHARED: usize = 24;
 const SHORT: usize = 32;
+/// A narrow string up to this length is moved as one word, with no branch on its length.
+const WORD: usize = 16;
 
 impl JsString {
     pub const EMPTY: Self = atom::empty.string();
@@ -132,7 +134,7 @@ pub(crate) fn copy_bytes(to: &mut [u8], from: &[u8]) {
     }
     match from.len() {
         0 => {}
-        length @ 1..4 => [0, length / 2, length - 1].into_iter().for_each(|index| to[index] = from[index]),
+        length @ 1..4 => (to[0], to[length / 2], to[length - 1]) = (from[0], from[length / 2], from[length - 1]),
         4..8 => ends::<4>(to, from),
         8..16 => ends::<8>(to, from),
         16..=32 => ends::<16>(to, from),
@@ -156,6 +158,22 @@ impl Vm {
         Ok(JsString::at(cell))
     }
 
+    /// The narrow code units at an address in the heap, and what follows them, unless that is on another page.
+    #[inline(always)]
+    fn word_at(self, address: u32) -> Option<u128> {
+        (address % 4096 <= 4096 - WORD as u32).then(|| u128::from_le_bytes(self.load(address)))
+    }
+
+    /// The length is from 2 to [`WORD`]. The bytes after the string mean nothing.
+    #[inline(always)]
+    pub(crate) fn string_of_word(self, length: usize, word: u128) -> Result<JsString> {
+        let cell = self.allocate_inline(cell::KIND_STRING, INLINE + WORD as u32)?;
+        self.store(cell + LENGTH, [length as u32, cell + INLINE]);
+        self.store(cell + INLINE, word.to_le_bytes());
+        Ok(JsString::at(cell))
+    }
+
+    #[inline]
     fn new_indirect(self, length: usize, wide: bool, data: u32, references: [u32; 2]) -> Result<JsString> {
         let cell = self.allocate_inline(cell::KIND_STRING, INDIRECT_SIZE)?;
         self.set_flags(cell, if wide { INDIRECT | TWO_BYTE } else { INDIRECT });
@@ -231,6 +249,23 @@ impl Vm {
     /// The range must lie within the string. It takes constant time, once the string is flat.
     #[inline(never)]
     pub fn substring(self, string: JsString, start: usize, end: usize) -> Result<JsString> {
+        let (length, data) = (end - start, string.data(self));
+        if (1..=WORD).contains(&length)
+            && data != 0
+            && !string.is_wide(self)
+            && let Some(word) = self.word_at(data + start as u32)
+        {
+            return match length {
+                1 => Ok(JsString::character(word as u8)),
+                _ if length == string.len(self) => Ok(string),
+                _ => self.string_of_word(length, word),
+            };
+        }
+        self.other_substring(string, start, end)
+    }
+
+    #[inline(never)]
+    fn other_substring(self, string: JsString, start: usize, end: usize) -> Result<JsString> {
         if end - start == string.len(self) {
             return Ok(string);
         }

@@ -1,15 +1,20 @@
 //! Concatenation, which is put off until the code units are needed.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
-use porf_abi::layout::string::{DATA, HASH, LENGTH, MAX_LENGTH};
+use porf_abi::layout::string::{DATA, HASH, INLINE, LENGTH, MAX_LENGTH};
 
-use super::{LEFT, MIN_SHARED, RIGHT};
+use super::{LEFT, MIN_SHARED, RIGHT, WORD};
 use crate::{JsString, Result, Vm, grow};
 
 /// The cell holds the code units of flattened ropes and is no value itself. Its length says how many are in use, and
 /// its hash how many there is room for, so that a loop that appends to a string and reads it copies only what it adds.
+/// For a loop that prepends, the room is before them.
 const BUFFER: u16 = 8;
+
+// The fields of a buffer are read and written together.
+const _: () = assert!(DATA == LENGTH + 4 && HASH == DATA + 4);
 
 impl Vm {
     #[inline(never)]
@@ -23,7 +28,19 @@ impl Vm {
             self.check_string_length(length)?;
             return self.new_indirect(length, wide, 0, [left.address(), right.address()]);
         }
-        let string = self.new_flat(length, wide)?;
+        if length <= WORD
+            && !wide
+            && let (Some(head), Some(tail)) = (self.word_at(left.data(self)), self.word_at(right.data(self)))
+        {
+            return self.string_of_word(length, head & !(u128::MAX << (8 * split)) | tail << (8 * split));
+        }
+        self.copy_both(left, right, wide)
+    }
+
+    #[inline(never)]
+    fn copy_both(self, left: JsString, right: JsString, wide: bool) -> Result<JsString> {
+        let split = left.len(self);
+        let string = self.new_flat(split + right.len(self), wide)?;
         string.fill(self, 0, left.flat_view(self));
         string.fill(self, split, right.flat_view(self));
         Ok(string)
@@ -32,25 +49,42 @@ impl Vm {
     #[inline(never)]
     pub(crate) fn flatten(self, rope: JsString) -> Result<()> {
         let (length, wide) = (rope.len(self), rope.is_wide(self));
-        let mut first = rope;
-        while first.data(self) == 0 {
-            first = self.load(first.address() + LEFT);
-        }
-        let owner = first.owner(self);
-        let appends = self.flags(owner.address()) & BUFFER != 0
-            && (first.data(self), first.len(self)) == (owner.data(self), owner.len(self));
-        let (buffer, kept) = if appends && owner.is_wide(self) == wide && length <= self.capacity(owner) {
-            (owner, first.len(self))
-        } else {
-            let room = if appends { length.max(first.len(self) / 2 * 3).min(MAX_LENGTH as usize) } else { length };
-            let buffer = self.new_flat(room, wide)?;
-            self.set_flags(buffer.address(), self.flags(buffer.address()) | BUFFER);
-            self.store(buffer.address() + HASH, room as u32);
-            (buffer, 0)
+        let [first, last] = [LEFT, RIGHT].map(|side| {
+            let mut leaf = rope;
+            while leaf.data(self) == 0 {
+                leaf = self.load(leaf.address() + side);
+            }
+            leaf
+        });
+        let (shift, appends) = (u32::from(wide), self.fills_buffer(first));
+        let prepends = self.fills_buffer(last) && !(appends && first.len(self) >= last.len(self));
+        let kept = if prepends { last } else { first };
+        let (owner, added) = (kept.owner(self), length - kept.len(self));
+        let has_room = match prepends {
+            true => (owner.data(self) - owner.address() - INLINE) >> shift >= added as u32,
+            false => appends && length <= self.capacity(owner),
         };
-        self.store(buffer.address() + LENGTH, length as u32);
-        if !self.copy_leaves(rope, buffer, kept) {
-            self.store(buffer.address() + LENGTH, kept as u32);
+        let in_place = has_room && owner.is_wide(self) == wide;
+        let buffer = if in_place {
+            owner
+        } else {
+            let grown = if appends || prepends { kept.len(self) / 2 * 3 } else { 0 };
+            let room = length.max(grown).min(MAX_LENGTH as usize);
+            let buffer = self.new_flat(room, wide)?;
+            let front = if prepends { (room - length) as u32 } else { 0 };
+            self.set_flags(buffer.address(), self.flags(buffer.address()) | BUFFER);
+            self.store(buffer.address() + DATA, [buffer.data(self) + (front << shift), room as u32 - front]);
+            buffer
+        };
+        let before: [u32; 3] = self.load(buffer.address() + LENGTH);
+        let (front, new) = match (in_place, prepends) {
+            (false, _) => (0, 0..length),
+            (true, false) => (0, length - added..length),
+            (true, true) => (added as u32, 0..added),
+        };
+        self.store(buffer.address() + LENGTH, [length as u32, before[1] - (front << shift), before[2] + front]);
+        if !self.copy_leaves(rope, buffer, new) {
+            self.store(buffer.address() + LENGTH, before);
             return Err(self.out_of_memory());
         }
         self.store(rope.address() + DATA, buffer.data(self));
@@ -59,16 +93,23 @@ impl Vm {
         Ok(())
     }
 
+    /// Whether a flat string is all that a buffer holds.
+    fn fills_buffer(self, string: JsString) -> bool {
+        let owner = string.owner(self);
+        self.flags(owner.address()) & BUFFER != 0
+            && (string.data(self), string.len(self)) == (owner.data(self), owner.len(self))
+    }
+
     fn capacity(self, buffer: JsString) -> usize {
         self.load::<u32>(buffer.address() + HASH) as usize
     }
 
-    /// Copies all but the first `kept` code units, from the right, since ropes mostly lean left. Gives false if there
+    /// Copies the leaves in a range of code units, from the right, since ropes mostly lean left. Gives false if there
     /// is no memory to walk the rope.
-    fn copy_leaves(self, rope: JsString, buffer: JsString, kept: usize) -> bool {
+    fn copy_leaves(self, rope: JsString, buffer: JsString, range: Range<usize>) -> bool {
         let mut pending = Vec::<u32>::new();
         let (mut node, mut end) = (rope, rope.len(self));
-        while end > kept {
+        while end > range.start {
             let leaf = if node.data(self) != 0 {
                 core::mem::replace(&mut node, pending.pop().map_or(rope, JsString::at))
             } else {
@@ -86,7 +127,9 @@ impl Vm {
                 right
             };
             end -= leaf.len(self);
-            buffer.fill(self, end, leaf.flat_view(self));
+            if end < range.end {
+                buffer.fill(self, end, leaf.flat_view(self));
+            }
         }
         true
     }

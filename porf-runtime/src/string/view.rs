@@ -48,6 +48,7 @@ impl<'a> View<'a> {
     }
 
     /// CodePointAt: the code point, which may be a lone surrogate, and how many units it takes.
+    #[inline]
     pub fn code_point(self, index: usize) -> Option<(u32, usize)> {
         Some(match (self.get(index)?, self.get(index + 1)) {
             (high @ 0xd800..0xdc00, Some(low @ 0xdc00..0xe000)) => {
@@ -75,6 +76,11 @@ impl<'a> View<'a> {
         match (self, other) {
             (View::Narrow([left, ..]), View::Narrow([right, ..])) if left != right => left.cmp(right),
             (View::Narrow(left), View::Narrow(right)) => left.cmp(right),
+            (View::Wide(left), View::Wide(right)) => {
+                let blocks = left.as_chunks::<16>().0.iter().zip(right.as_chunks::<16>().0);
+                let same = 16 * blocks.take_while(|(left, right)| left == right).count();
+                left[same..].cmp(&right[same..])
+            }
             _ => self.units().cmp(other.units()),
         }
     }

@@ -292,6 +292,7 @@ impl Writer<'_> {
                 self.commit(vec![(counter, Some(count))]);
                 self.c.br(self.label(at, head as usize));
             }
+            Instruction::Switch(_) => self.unless_next(self.program.next[at], position, fail),
             Instruction::Accept => self.accept(),
             _ => unreachable!("the plan refuses other instructions"),
         }

@@ -79,7 +79,8 @@ impl Matchers {
                 data.strings_end() + (bytes.len() - tables.len()) as u32
             });
             let [narrow, wide] = record.functions.map(|function| function.map_or(0, |index| first_code + index));
-            for (field, value) in [
+            let first = (matcher::FIRST..).step_by(4).zip(record.program.next[0].narrow_words());
+            for (field, value) in first.chain([
                 (matcher::SOURCE, source),
                 (matcher::FLAGS, record.pattern.flags.0.into()),
                 (matcher::GROUPS, record.program.group_count),
@@ -87,7 +88,8 @@ impl Matchers {
                 (matcher::NARROW, narrow),
                 (matcher::WIDE, wide),
                 (matcher::NAMES, record.program.names.len() as u32),
-            ] {
+                (matcher::ANCHORED, record.program.anchored.into()),
+            ]) {
                 bytes[index * matcher::SIZE as usize + field as usize..][..4].copy_from_slice(&value.to_le_bytes());
             }
         }

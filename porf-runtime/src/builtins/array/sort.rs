@@ -68,19 +68,35 @@ pub(crate) fn sort_by_function(vm: Vm, items: &mut [Value], function: Object) ->
     })
 }
 
-/// Converts each item once, and sorts their positions.
+/// Converts each item once, and sorts keys. A key has the first code units that may differ, and then the position.
+/// To the collector it is a number.
 fn sort_as_strings(vm: Vm, items: &mut [Value]) -> Result<()> {
     let (texts, originals) = (vm.new_values(items.len())?, vm.values_from(items)?);
-    for (index, item) in (0..).zip(&mut *items) {
-        let text = vm.to_string(*item)?;
-        vm.view(text)?;
-        texts.set(vm, index, text);
-        *item = Value::int(index as i32);
+    let text = |position: u64| JsString::at(texts.get(vm, position as u32).payload()).flat_view(vm);
+    let mut shared = usize::MAX;
+    for (index, &item) in (0..).zip(&*items) {
+        let string = vm.to_string(item)?;
+        texts.set(vm, index, string);
+        shared = vm.view(string)?.units().zip(text(0).units()).take(shared).take_while(|(a, b)| a == b).count();
     }
-    let text = |position: Value| JsString::at(texts.get(vm, position.payload()).payload()).flat_view(vm);
+    let position_bits = items.len().ilog2() + 1;
+    let (units, positions) = ((62 - position_bits) as usize / 8, (1 << position_bits) - 1);
+    for (position, item) in (0..).zip(&mut *items) {
+        let (text, mut is_exact) = (text(position), true);
+        let prefix = (shared..shared + units).fold(0, |prefix, index| {
+            let unit = if is_exact { text.get(index).unwrap_or(0).min(255) } else { 0 };
+            is_exact &= unit < 255;
+            prefix << 8 | u64::from(unit)
+        });
+        *item = Value::from_bits(prefix << position_bits | position);
+    }
     merge_sort::sort(items, vm.new_values(items.len())?.items_mut(vm), |earlier, later| {
-        vm.check_stack().map(|()| text(earlier).compare(text(later)).is_gt())
+        let (earlier, later) = (earlier.bits(), later.bits());
+        if earlier ^ later > positions && !vm.is_halted() {
+            return Ok(earlier > later);
+        }
+        vm.check_stack().map(|()| text(earlier & positions).compare(text(later & positions)).is_gt())
     })?;
-    items.iter_mut().for_each(|item| *item = originals.get(vm, item.payload()));
+    items.iter_mut().for_each(|item| *item = originals.get(vm, (item.bits() & positions) as u32));
     Ok(())
 }

@@ -134,5 +134,10 @@ fn find_slowly(vm: Vm, object: Object, index: u64) -> Result {
         return Ok(Value::HOLE);
     }
     let key = vm.index_key(index)?;
+    let own =
+        key.as_index().filter(|_| object.is(vm, Class::Object)).and_then(|index| object.element_address(vm, index));
+    if let Some(element) = own.and_then(|address| vm.load::<Value>(address).present()) {
+        return Ok(element);
+    }
     if vm.has_property(object, key)? { vm.get(object, key) } else { Ok(Value::HOLE) }
 }

@@ -1,4 +1,5 @@
-//! The operators and conversions of BigInts: in an `i128` where that is enough, and otherwise by `num-bigint`.
+//! The operators and conversions of BigInts: in an `i128` where that is enough, in one pass over the words
+//! where that is, and otherwise by `num-bigint`.
 
 use alloc::vec::Vec;
 use core::cmp::Ordering;
@@ -6,6 +7,7 @@ use core::cmp::Ordering;
 use num_bigint::{BigInt as Big, Sign};
 
 use super::{bit_length, digits_of};
+use crate::builtins::number::format::integer_in_radix;
 use crate::number::digit;
 use crate::{BigInt, BigIntHooks, JsString, MAX_BIGINT_DIGITS, Operator, Result, Vm};
 
@@ -17,14 +19,23 @@ const WORKING_COPIES: usize = 8;
 
 pub struct Arithmetic;
 
+#[inline]
 fn as_small(vm: Vm, value: BigInt) -> Option<i128> {
-    let digits = Some(value.digits(vm)).filter(|digits| digits.len() <= 4)?;
-    let magnitude = i128::try_from(digits.iter().rev().fold(0, |high, &digit| high << 32 | u128::from(digit))).ok()?;
+    let magnitude = match *value.words(vm) {
+        [] => 0,
+        [low] => low.into(),
+        [low, high] => i128::from(i64::try_from(high).ok()?) << 64 | i128::from(low),
+        _ => return None,
+    };
     Some(if value.is_negative(vm) { -magnitude } else { magnitude })
 }
 
+#[inline]
 pub fn from_small(vm: Vm, value: i128) -> Result<BigInt> {
-    vm.new_bigint(value < 0, &[0, 32, 64, 96].map(|shift| (value.unsigned_abs() >> shift) as u32))
+    match [value.unsigned_abs() as u64, (value.unsigned_abs() >> 64) as u64] {
+        [low, 0] => vm.bigint_from(value < 0, low),
+        both => vm.bigint_with(value < 0, 2, |words| words.copy_from_slice(&both)),
+    }
 }
 
 fn to_big(vm: Vm, value: BigInt) -> Big {
@@ -32,13 +43,18 @@ fn to_big(vm: Vm, value: BigInt) -> Big {
 }
 
 fn from_big(vm: Vm, value: &Big) -> Result<BigInt> {
-    let (sign, digits) = value.to_u32_digits();
-    vm.new_bigint(sign == Sign::Minus, &digits)
+    let digits = value.iter_u64_digits();
+    let fill = |words: &mut [u64]| words.iter_mut().zip(value.iter_u64_digits()).for_each(|(to, from)| *to = from);
+    vm.bigint_with(value.sign() == Sign::Minus, digits.len(), fill)
+}
+
+fn max_bits(vm: Vm) -> u64 {
+    if vm.state().exchange.expects_halts { MAX_PROMPT_BITS } else { MAX_BITS }
 }
 
 /// Throws unless a result of about this size is allowed, before any time or memory is spent on it.
 fn make_room(vm: Vm, bits: u64) -> Result<()> {
-    if bits > if vm.state().exchange.expects_halts { MAX_PROMPT_BITS } else { MAX_BITS } {
+    if bits > max_bits(vm) {
         return Err(vm.range_error("Maximum BigInt size exceeded"));
     }
     vm.check_room((bits as usize / 8).saturating_mul(WORKING_COPIES))
@@ -50,7 +66,16 @@ fn operate_on_small(operator: Operator, left: i128, right: i128) -> Option<i128>
         distance if count < 0 => Some(left >> distance.min(127)),
         distance => left.checked_shl(distance).filter(|shifted| shifted >> distance == left),
     };
+    let narrow = i64::try_from(left).ok().zip(i64::try_from(right).ok());
     match operator {
+        // The machine has instructions for these.
+        Operator::Multiply if narrow.is_some() => narrow.map(|(left, right)| i128::from(left) * i128::from(right)),
+        Operator::Divide if narrow.is_some() => {
+            narrow.and_then(|(left, right)| left.checked_div(right)).map(i128::from)
+        }
+        Operator::Remainder if narrow.is_some() => {
+            narrow.and_then(|(left, right)| left.checked_rem(right)).map(i128::from)
+        }
         Operator::Add => left.checked_add(right),
         Operator::Subtract => left.checked_sub(right),
         Operator::Multiply => left.checked_mul(right),
@@ -64,6 +89,61 @@ fn operate_on_small(operator: Operator, left: i128, right: i128) -> Option<i128>
         Operator::ShiftRight => shift_left(-right),
         Operator::ShiftRightUnsigned => None,
     }
+}
+
+fn add(vm: Vm, left: BigInt, right: BigInt, subtracts: bool) -> Result<BigInt> {
+    #[inline(always)]
+    fn combine(output: &mut [u64], long: &[u64], short: &[u64], step: fn(u64, u64, bool) -> (u64, bool)) {
+        let mut carry = false;
+        for ((to, &left), &right) in output.iter_mut().zip(long).zip(short) {
+            (*to, carry) = step(left, right, carry);
+        }
+        for (to, &left) in output[short.len()..].iter_mut().zip(&long[short.len()..]) {
+            (*to, carry) = step(left, 0, carry);
+        }
+        output[long.len()] = carry.into();
+    }
+    let (mut long, mut short) = ((left, left.is_negative(vm)), (right, right.is_negative(vm) != subtracts));
+    if left.compare_magnitude(vm, right).is_lt() {
+        (long, short) = (short, long);
+    }
+    vm.bigint_with(long.1, long.0.words(vm).len() + 1, |output| match long.1 == short.1 {
+        true => combine(output, long.0.words(vm), short.0.words(vm), u64::carrying_add),
+        false => combine(output, long.0.words(vm), short.0.words(vm), u64::borrowing_sub),
+    })
+}
+
+/// `None` if it takes more than a pass over the operands, or must throw.
+#[inline(never)]
+fn operate_in_one_pass(vm: Vm, operator: Operator, left: BigInt, right: BigInt) -> Option<Result<BigInt>> {
+    let differ = left.is_negative(vm) != right.is_negative(vm);
+    Some(match (operator, left.words(vm), right.words(vm)) {
+        (_, one, other) if 64 * (one.len().max(other.len()) as u64 + 1) > max_bits(vm) => return None,
+        (Operator::Add | Operator::Subtract, ..) => add(vm, left, right, operator == Operator::Subtract),
+        (Operator::Multiply, &[factor], long) | (Operator::Multiply, long, &[factor]) => {
+            vm.bigint_with(differ, long.len() + 1, |output| {
+                let mut carry = 0;
+                output.iter_mut().zip(long).for_each(|(to, word)| (*to, carry) = word.carrying_mul(factor, carry));
+                output[long.len()] = carry;
+            })
+        }
+        (Operator::Divide, long, &[divisor]) => vm.bigint_with(differ, long.len(), |output| {
+            let mut rest = 0;
+            for (to, &word) in output.iter_mut().zip(long).rev() {
+                *to = ((u128::from(rest) << 64 | u128::from(word)) / u128::from(divisor)) as u64;
+                rest = word.wrapping_sub(to.wrapping_mul(divisor));
+            }
+        }),
+        (Operator::Remainder, long, &[divisor]) => {
+            let rest = long.iter().rev().fold(0, |rest, &word| (rest << 64 | u128::from(word)) % u128::from(divisor));
+            vm.bigint_from(left.is_negative(vm), rest as u64)
+        }
+        (Operator::BitAnd, one, other) if !left.is_negative(vm) && !differ => {
+            let fill = |output: &mut [u64]| output.iter_mut().zip(one).zip(other).for_each(|((to, a), b)| *to = a & b);
+            vm.bigint_with(false, one.len().min(other.len()), fill)
+        }
+        _ => return None,
+    })
 }
 
 #[inline(never)]
@@ -108,11 +188,16 @@ impl BigIntHooks for Arithmetic {
         let small = as_small(vm, left).zip(as_small(vm, right));
         match small.and_then(|(left, right)| operate_on_small(operator, left, right)) {
             Some(result) => from_small(vm, result),
-            None => from_big(vm, &operate_on_big(vm, operator, left, right)?),
+            None => operate_in_one_pass(vm, operator, left, right)
+                .unwrap_or_else(|| from_big(vm, &operate_on_big(vm, operator, left, right)?)),
         }
     }
 
     fn to_string(&self, vm: Vm, value: BigInt, radix: u32) -> Result<JsString> {
+        if let [] | [_] = value.words(vm) {
+            let magnitude = value.words(vm).first().copied().unwrap_or(0);
+            return vm.latin1(integer_in_radix(value.is_negative(vm), magnitude, radix as u8, &mut [0; 65]));
+        }
         let length = (bit_length(vm, value) / u64::from(radix.ilog2() + 1)) as usize;
         vm.check_string_length(length)?;
         vm.check_room(length.saturating_mul(WORKING_COPIES))?;
@@ -135,9 +220,8 @@ impl BigIntHooks for Arithmetic {
             return Ok(None);
         }
         let digits = text.units().filter_map(|unit| digit(unit, radix));
-        let small =
-            digits.clone().try_fold(0_i128, |high, digit| high.checked_mul(radix.into())?.checked_add(digit.into()));
-        if let Some(magnitude) = small {
+        if text.len() <= 127 / ((radix - 1).ilog2() as usize + 1) {
+            let magnitude = digits.fold(0, |high, digit| high * i128::from(radix) + i128::from(digit));
             return from_small(vm, if sign == Sign::Minus { -magnitude } else { magnitude }).map(Some);
         }
         make_room(vm, text.len() as u64 * u64::from(radix.ilog2()))?;

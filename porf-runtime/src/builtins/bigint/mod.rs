@@ -26,7 +26,7 @@ pub(super) fn nearest_double(digits: &[u32], power: i32) -> f64 {
 }
 
 pub(super) fn to_number(vm: Vm, value: BigInt) -> f64 {
-    let magnitude = nearest_double(value.digits(vm), 0);
+    let magnitude = if let [word] = *value.words(vm) { word as f64 } else { nearest_double(value.digits(vm), 0) };
     if value.is_negative(vm) { -magnitude } else { magnitude }
 }
 
@@ -50,6 +50,9 @@ pub fn construct(vm: Vm, call: &Call) -> Result {
     }
     let primitive = vm.to_primitive(call.arg(0), Hint::Number)?;
     let bigint = match primitive.as_number() {
+        Some(number) if number == number as i64 as f64 && number.abs() < 9e18 => {
+            vm.bigint_from(number < 0.0, number.abs() as u64)
+        }
         Some(number) if super::number::is_whole(number) => vm.new_bigint(number < 0.0, &digits_of(number)),
         Some(_) => {
             Err(vm.error(Intrinsic::RangeError, "Cannot convert {} to a BigInt: it is no integer", &[primitive]))

@@ -23,13 +23,34 @@ fn parse(vm: Vm, text: JsString, sources: bool) -> Result {
     }
 }
 
-trait Unit: Copy + Into<u16> {
+pub(super) trait Unit: Copy + Into<u16> {
     fn view(units: &[Self]) -> View<'_>;
+
+    /// How many at the start are not [special](is_special).
+    #[inline(always)]
+    fn plain_length(units: &[Self]) -> usize {
+        units.iter().take_while(|&&unit| !is_special(unit.into())).count()
+    }
 }
 
 impl Unit for u8 {
     fn view(units: &[u8]) -> View<'_> {
         View::Narrow(units)
+    }
+
+    /// Eight at a time: subtracting sets the top bit of the lowest byte that is too small, and of none below it.
+    #[inline(always)]
+    fn plain_length(units: &[u8]) -> usize {
+        const ONES: u64 = u64::MAX / 255;
+        let (words, rest) = units.as_chunks();
+        for (index, word) in words.iter().map(|&word| u64::from_le_bytes(word)).enumerate() {
+            let below = |other: u8, bound: u64| (word ^ (ONES * u64::from(other))).wrapping_sub(ONES * bound);
+            let found = (below(0, 0x20) | below(b'"', 1) | below(b'\\', 1)) & !word & ONES << 7;
+            if found != 0 {
+                return 8 * index + found.trailing_zeros() as usize / 8;
+            }
+        }
+        8 * words.len() + rest.iter().take_while(|&&unit| !is_special(unit.into())).count()
     }
 }
 
@@ -170,7 +191,7 @@ impl<'a, U: Unit> Parser<'a, U> {
     #[inline(always)]
     fn plain_text(&mut self) -> Option<View<'a>> {
         let start = self.at;
-        self.at += self.units[start..].iter().take_while(|&&unit| !is_special(unit.into())).count();
+        self.at += U::plain_length(&self.units[start..]);
         Some(self.since(start)).filter(|_| self.eat(b'"'))
     }
 
@@ -190,7 +211,8 @@ impl<'a, U: Unit> Parser<'a, U> {
                 }
                 text.push(unit as u16)?;
             } else {
-                let escape = ESCAPES.into_iter().find(|&(letter, _)| self.eat(letter));
+                let next = self.peek();
+                let escape = ESCAPES.iter().find(|escape| escape.0 == next).inspect(|_| self.at += 1);
                 text.push(escape.ok_or_else(|| self.unexpected())?.1)?;
             }
             start = self.at;

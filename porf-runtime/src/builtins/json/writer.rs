@@ -1,11 +1,11 @@
 //! `JSON.stringify`.
 
-use super::parser::{ESCAPES, is_special};
+use super::parser::{ESCAPES, Unit, is_special};
+use crate::builtins::object::slot_names;
 use crate::number::with_number_text;
 use crate::object::Shape;
 use crate::{
     Call, Class, JsString, Key, List, Object, Prototype, Result, StringBuilder, Unboxed, Value, Values, View, Vm, atom,
-    attribute,
 };
 
 const MAX_GAP: usize = 10;
@@ -122,14 +122,14 @@ impl Writer<'_> {
         self.output.push(b'"')?;
         loop {
             let plain = match rest {
-                View::Narrow(units) => units.iter().position(|&unit| is_special(unit.into())),
+                View::Narrow(units) => Some(u8::plain_length(units)),
                 View::Wide(units) => units.iter().position(|&unit| is_special(unit) || unit & 0xf800 == 0xd800),
             };
             let plain = plain.unwrap_or(rest.len());
             self.output.push_view(rest.slice(0..plain))?;
             let Some((code_point, width)) = rest.code_point(plain) else { return self.output.push(b'"') };
-            match ESCAPES.into_iter().find(|&(_, unit)| code_point == unit.into()) {
-                Some((letter, _)) => self.output.push_view(View::Narrow(&[b'\\', letter]))?,
+            match ESCAPES.iter().find(|escape| code_point == escape.1.into()) {
+                Some(&(letter, _)) => self.output.push_view(View::Narrow(&[b'\\', letter]))?,
                 None if width == 2 => self.output.push_code_point(code_point)?,
                 None => push_hex_escape(&mut self.output, b'u', code_point as u16)?,
             }
@@ -199,16 +199,13 @@ impl Writer<'_> {
         keys.iter().try_for_each(|&key| self.member(object, key, vm.get(object, key)?))
     }
 
-    /// The name of each slot, if those are the object's enumerable properties and all hold data.
     fn slot_names(&mut self, object: Object) -> Result<Option<Values>> {
         let (vm, shape) = (self.vm, object.shape_id(self.vm));
-        let names = vm.shared_names(object)?.filter(|names| names.count(vm) == shape.data(vm).count);
         let known = &mut self.plain_shapes[shape.address() as usize / 64 % 32];
-        let is_data = |attributes: u8| attributes & !attribute::PLAIN == 0;
-        if names.is_some() && *known != Some(shape) && shape.lineage(vm).all(|step| is_data(step.attributes)) {
-            *known = Some(shape);
+        if *known == Some(shape) {
+            return vm.shared_names(object);
         }
-        Ok(names.filter(|_| *known == Some(shape)))
+        Ok(slot_names(vm, object)?.inspect(|_| *known = Some(shape)))
     }
 
     fn member(&mut self, holder: Object, key: Key, value: Value) -> Result<()> {

@@ -60,6 +60,10 @@ pub fn to_string(vm: Vm, call: &Call) -> Result {
     let (number, radix) = (this_number(vm, call)?, radix(vm, call.arg(0))?);
     if radix == 10 || !number.is_finite() {
         return vm.number_to_string(number).map(Value::from);
+    } else if is_whole(number) && number.abs() <= MAX_SAFE_INTEGER as f64 {
+        return vm
+            .latin1(format::integer_in_radix(number < 0.0, number.abs() as u64, radix, &mut [0; 65]))
+            .map(Value::from);
     }
     vm.latin1(format::in_radix(number, radix, &mut [0; format::RADIX_BUFFER])).map(Value::from)
 }
@@ -84,7 +88,7 @@ fn digit_count(vm: Vm, count: f64, least: u8) -> Result<usize> {
 pub fn to_fixed(vm: Vm, call: &Call) -> Result {
     let (number, places) = (this_number(vm, call)?, digit_count(vm, vm.to_integer(call.arg(0))?, 0)?);
     let text =
-        if number.abs() < 1e21 { vm.string(&format::fixed(number, places)) } else { vm.number_to_string(number) };
+        if number.abs() < 1e21 { vm.latin1(&format::fixed(number, places)) } else { vm.number_to_string(number) };
     text.map(Value::from)
 }
 
@@ -94,7 +98,7 @@ pub fn to_exponential(vm: Vm, call: &Call) -> Result {
         return vm.number_to_string(number).map(Value::from);
     }
     let places = digit_count(vm, places, 0)?;
-    vm.string(&format::exponential(number, call.arg(0).defined().map(|_| places))).map(Value::from)
+    vm.latin1(&format::exponential(number, call.arg(0).defined().map(|_| places))).map(Value::from)
 }
 
 pub fn to_precision(vm: Vm, call: &Call) -> Result {
@@ -102,5 +106,5 @@ pub fn to_precision(vm: Vm, call: &Call) -> Result {
     if !number.is_finite() || call.arg(0).is_undefined() {
         return vm.number_to_string(number).map(Value::from);
     }
-    vm.string(&format::precision(number, digit_count(vm, count, 1)?)).map(Value::from)
+    vm.latin1(&format::precision(number, digit_count(vm, count, 1)?)).map(Value::from)
 }

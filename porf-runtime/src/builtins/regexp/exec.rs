@@ -11,7 +11,7 @@ use crate::regex::{Allowance, Captures, Flags, Native, TooLarge, advance};
 use crate::{Call, Gc, JsString, Key, Object, Prototype, Result, Value, Vm, atom, attribute};
 
 /// Finds a match, and records it as the last one. The captures are good until the next match.
-#[inline]
+#[inline(always)]
 pub(super) fn find<'a>(
     vm: Vm,
     pattern: Gc<Pattern>,
@@ -63,41 +63,88 @@ fn record<'a>(vm: Vm, subject: JsString, groups: usize, fill: impl FnOnce(&mut [
 
 impl RegExp {
     /// RegExpBuiltinExec, up to making the array.
-    #[inline]
+    #[inline(always)]
     pub(super) fn run<'a>(self, vm: Vm, subject: JsString) -> Result<Option<Captures<'a>>> {
-        let last_index = self.last_index(vm)?;
+        let address = self.last_index_address(vm);
+        let Some((address, index @ 0..)) = address.and_then(|at| Some((at, vm.load::<Value>(at).as_int()?))) else {
+            return self.run_slowly(vm, subject);
+        };
+        self.run_from(vm, subject, index as u64, |end| {
+            vm.store(address, Value::int(end as i32));
+            Ok(())
+        })
+    }
+
+    #[inline(never)]
+    fn run_slowly<'a>(self, vm: Vm, subject: JsString) -> Result<Option<Captures<'a>>> {
+        let index = vm.to_length(vm.get(self.0, atom::lastIndex)?)?;
+        self.run_from(vm, subject, index, |end| self.set_last_index(vm, end))
+    }
+
+    #[inline(always)]
+    fn run_from<'a>(
+        self,
+        vm: Vm,
+        subject: JsString,
+        last_index: u64,
+        set_last_index: impl FnOnce(usize) -> Result<()>,
+    ) -> Result<Option<Captures<'a>>> {
         let flags = self.flags(vm);
         let resumes = flags.has(Flags::GLOBAL | Flags::STICKY);
         let found =
             find(vm, self.pattern(vm), subject, if resumes { last_index } else { 0 }, flags.has(Flags::STICKY))?;
         if resumes {
-            self.set_last_index(vm, found.map_or(0, |captures| captures.whole().end))?;
+            set_last_index(found.map_or(0, |captures| captures.whole().end))?;
         }
         Ok(found)
     }
 
     /// RegExpBuiltinExec.
+    #[inline(always)]
     pub(super) fn exec(self, vm: Vm, subject: JsString) -> Result<Option<Object>> {
         self.run(vm, subject)?.map(|captures| describe(vm, self.pattern(vm).get(vm), subject, captures)).transpose()
     }
 
-    /// The first `kept` groups of each match of a pristine object: of all of them if it is global, else of the first.
-    pub(super) fn run_all(self, vm: Vm, subject: JsString, kept: usize) -> Result<Vec<[u32; 2]>> {
-        let (flags, units, mut all) = (self.flags(vm), vm.view(subject)?, Vec::new());
-        if !flags.has(Flags::GLOBAL) {
-            return Ok(self.run(vm, subject)?.map_or(all, |captures| captures.0[..kept].to_vec()));
-        }
-        self.set_last_index(vm, 0)?;
-        let mut start = 0;
-        while let Some(captures) = find(vm, self.pattern(vm), subject, start, flags.has(Flags::STICKY))? {
-            if all.len() + kept > all.capacity() {
-                vm.check_room(2 * (all.len() + kept) * size_of::<[u32; 2]>())?;
+    /// The groups of each match; see [`Self::for_each_match`].
+    #[inline(never)]
+    pub(super) fn run_all(self, vm: Vm, subject: JsString) -> Result<Vec<[u32; 2]>> {
+        let mut all = Vec::new();
+        self.for_each_match(vm, subject, |captures| {
+            if all.len() + captures.0.len() > all.capacity() {
+                vm.check_room(2 * (all.len() + captures.0.len()) * size_of::<[u32; 2]>())?;
+                all.reserve(captures.0.len().max(16));
             }
-            all.extend_from_slice(&captures.0[..kept]);
-            let whole = captures.whole();
-            start = if whole.is_empty() { advance(flags, units, whole.end as u64) } else { whole.end as u64 };
-        }
+            captures.0.iter().for_each(|&bounds| all.push(bounds));
+            Ok(())
+        })?;
         Ok(all)
+    }
+
+    /// Visits each match of a pristine object if it is global, or else the first. `visit` must run no JS.
+    #[inline(always)]
+    pub(super) fn for_each_match(
+        self,
+        vm: Vm,
+        subject: JsString,
+        mut visit: impl FnMut(Captures) -> Result<()>,
+    ) -> Result<()> {
+        let flags = self.flags(vm);
+        let (repeats, sticky) = (flags.has(Flags::GLOBAL), flags.has(Flags::STICKY));
+        if sticky && !repeats {
+            return self.run_slowly(vm, subject)?.map_or(Ok(()), visit);
+        } else if repeats {
+            self.set_last_index(vm, 0)?;
+        }
+        let mut start = 0;
+        while let Some(captures) = find(vm, self.pattern(vm), subject, start, sticky)? {
+            visit(captures)?;
+            start = match captures.whole() {
+                _ if !repeats => break,
+                whole if whole.is_empty() => advance(flags, subject.flat_view(vm), whole.end as u64),
+                whole => whole.end as u64,
+            };
+        }
+        Ok(())
     }
 }
 
@@ -115,13 +162,16 @@ pub(super) fn named_groups(vm: Vm, pattern: &Pattern, values: &[Value]) -> Resul
     Ok(groups.into())
 }
 
+#[inline(never)]
 fn describe(vm: Vm, pattern: &Pattern, subject: JsString, captures: Captures) -> Result<Object> {
-    let texts = vm.new_array(captures.0.len())?;
-    (0..captures.0.len()).try_for_each(|group| texts.push(vm, captures.text(vm, subject, group)?))?;
-    let values = [captures.whole().start.into(), subject.into(), named_groups(vm, pattern, texts.items(vm))?];
+    let texts = vm.array_of(captures.0.len(), |group| captures.text(vm, subject, group))?;
+    let named = if pattern.names.is_some() { named_groups(vm, pattern, texts.items(vm))? } else { Value::UNDEFINED };
+    let values = [Value::int(captures.whole().start as i32), subject.into(), named];
     let (result, state) = (texts.object(), State::get(vm)?);
     if let Some(shape) = state.get(vm).result_shape {
-        vm.store(result.address() + object::OVERFLOW, vm.values_from(&values)?);
+        let overflow = vm.new_values(values.len())?;
+        vm.store(overflow.item_address(0), values);
+        vm.store(result.address() + object::OVERFLOW, overflow);
         result.set_shape(vm, shape);
     } else {
         for (key, value) in [atom::index, atom::input, atom::groups].into_iter().zip(values) {
@@ -137,6 +187,7 @@ fn describe(vm: Vm, pattern: &Pattern, subject: JsString, captures: Captures) ->
 }
 
 /// MakeMatchIndicesIndexPairArray.
+#[inline(never)]
 fn indices(vm: Vm, pattern: &Pattern, captures: Captures) -> Result {
     let pairs = vm.new_array(captures.0.len())?;
     for group in 0..captures.0.len() {
@@ -148,11 +199,9 @@ fn indices(vm: Vm, pattern: &Pattern, captures: Captures) -> Result {
 }
 
 /// RegExpExec.
+#[inline(never)]
 pub(super) fn execute(vm: Vm, object: Object, subject: JsString) -> Result<Option<Object>> {
-    if let Some(regexp) = RegExp::pristine(vm, object) {
-        return regexp.exec(vm, subject);
-    }
-    let method = vm.get(object, atom::exec)?;
+    let method = if RegExp::pristine(vm, object).is_some() { Value::UNDEFINED } else { vm.get(object, atom::exec)? };
     if !method.is_callable(vm) {
         return RegExp(vm.this_of_class(object.into(), crate::Class::RegExp)?).exec(vm, subject);
     }

@@ -29,9 +29,7 @@ pub fn match_(vm: Vm, call: &Call) -> Result {
     }
     let texts = vm.new_array(0)?;
     if let Some(regexp) = pristine {
-        for [start, end] in regexp.run_all(vm, subject, 1)? {
-            texts.push(vm, vm.substring(subject, start as usize, end as usize)?)?;
-        }
+        regexp.for_each_match(vm, subject, |captures| texts.push(vm, captures.text(vm, subject, 0)?))?;
     } else {
         vm.set(object, atom::lastIndex, 0)?;
         while let Some(result) = execute(vm, object, subject)? {

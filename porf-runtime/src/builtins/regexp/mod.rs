@@ -44,6 +44,7 @@ impl RegExp {
         Self::pristine(vm, object).filter(|_| vm.are_pristine(&[Intrinsic::RegExp]))
     }
 
+    #[inline]
     fn allocate(vm: Vm, prototype: Prototype, pattern: Gc<Pattern>) -> Result<Self> {
         let (state, usual) = (State::get(vm)?, prototype == Intrinsic::RegExpPrototype.into());
         if let Some(shape) = state.get(vm).regexp_shape.filter(|_| usual) {
@@ -84,14 +85,6 @@ impl RegExp {
     }
 
     #[inline]
-    fn last_index(self, vm: Vm) -> Result<u64> {
-        match self.last_index_address(vm).and_then(|address| vm.load::<Value>(address).as_int()) {
-            Some(index) => Ok(index.max(0) as u64),
-            None => vm.to_length(vm.get(self.0, atom::lastIndex)?),
-        }
-    }
-
-    #[inline]
     fn set_last_index(self, vm: Vm, index: usize) -> Result<()> {
         let Some(address) = self.last_index_address(vm) else { return vm.set(self.0, atom::lastIndex, index) };
         vm.store(address, Value::int(index as i32));
@@ -112,7 +105,7 @@ fn to_flags(vm: Vm, letters: JsString) -> Result<Flags> {
 }
 
 pub(crate) fn literal(vm: Vm, source: JsString, letters: JsString) -> Result<Object> {
-    let pattern = State::pattern(vm, source, to_flags(vm, letters)?, true)?;
+    let pattern = State::literal(vm, source, letters)?;
     Ok(RegExp::allocate(vm, Intrinsic::RegExpPrototype.into(), pattern)?.0)
 }
 

@@ -40,6 +40,11 @@ impl Pattern {
         Ok(pattern)
     }
 
+    /// Whether it is known to have no named groups.
+    pub fn lacks_names(&self) -> bool {
+        self.names.is_none() && (self.native.is_some() || self.regex.is_some())
+    }
+
     fn invalid(&self, vm: Vm, reason: &str) -> Throw {
         const TEMPLATE: &str = "Invalid regular expression: /{}/: {}";
         let throw = |reason: JsString| vm.error(Intrinsic::SyntaxError, TEMPLATE, &[self.source.into(), reason.into()]);
@@ -91,7 +96,7 @@ impl Gc<Pattern> {
 
 impl Captures<'_> {
     /// `undefined` if the group took no part.
-    #[inline]
+    #[inline(always)]
     pub(super) fn text(self, vm: Vm, subject: JsString, group: usize) -> Result {
         self.get(group).map_or(Ok(Value::UNDEFINED), |range| Ok(vm.substring(subject, range.start, range.end)?.into()))
     }

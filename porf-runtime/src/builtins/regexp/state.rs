@@ -18,6 +18,8 @@ pub(super) struct State {
     /// What is in the table, and whether it is a literal.
     patterns: Vec<(Gc<Pattern>, bool)>,
     cached: usize,
+    /// Recent literals, by the addresses of their source and flags, which are static.
+    literals: [(u64, Option<Gc<Pattern>>); 32],
     /// Those of a new regular expression, and of what `exec` gives.
     pub regexp_shape: Option<Shape>,
     pub result_shape: Option<Shape>,
@@ -31,6 +33,7 @@ pub(super) struct State {
 impl Payload for State {
     fn trace(&self, tracer: &mut Tracer) {
         self.patterns.iter().for_each(|&(pattern, _)| tracer.value(pattern));
+        self.literals.iter().filter_map(|literal| literal.1).for_each(|pattern| tracer.value(pattern));
         [self.regexp_shape, self.result_shape].into_iter().flatten().for_each(|shape| tracer.cell(shape.address()));
         tracer.values(&[self.subject.into(), self.input.into()]);
     }
@@ -52,6 +55,7 @@ impl State {
             table: AddressTable::default(),
             patterns: Vec::new(),
             cached: 0,
+            literals: [(0, None); _],
             regexp_shape: None,
             result_shape: None,
             subject: JsString::EMPTY,
@@ -74,6 +78,17 @@ impl State {
         }
         self.room.resize(groups, [0; 2]);
         Ok(())
+    }
+
+    #[inline]
+    pub fn literal(vm: Vm, source: JsString, letters: JsString) -> Result<Gc<Pattern>> {
+        let (state, key) = (Self::get(vm)?, u64::from(source.address()) << 32 | u64::from(letters.address()));
+        let slot = mix(key) as usize % state.get(vm).literals.len();
+        match state.get(vm).literals[slot] {
+            (known, Some(pattern)) if known == key => Ok(pattern),
+            _ => Self::pattern(vm, source, super::to_flags(vm, letters)?, true)
+                .inspect(|&pattern| state.get_mut(vm).literals[slot] = (key, Some(pattern))),
+        }
     }
 
     /// Throws a SyntaxError if the source is not valid. That of a literal is known to be.

@@ -213,7 +213,11 @@ fn well_formed_pieces(units: View<'_>) -> impl Iterator<Item = (View<'_>, Option
     let mut rest = Some(units);
     core::iter::from_fn(move || {
         let units = rest?;
-        let mut end = if matches!(units, View::Narrow(_)) { units.len() } else { 0 };
+        let has_surrogate = |block: &[u16; 32]| block.iter().fold(false, |found, unit| found | (unit >> 11 == 0x1b));
+        let mut end = match units {
+            View::Narrow(units) => units.len(),
+            View::Wide(units) => 32 * units.as_chunks().0.iter().take_while(|block| !has_surrogate(block)).count(),
+        };
         while let Some((0..0xd800 | 0xe000.., width)) = units.code_point(end) {
             end += width;
         }

@@ -35,6 +35,7 @@ pub(crate) enum Replacement {
 }
 
 impl Replacement {
+    #[inline]
     pub fn new(vm: Vm, value: Value) -> Result<Self> {
         if value.is_callable(vm) {
             return vm.require_callable(value).map(Self::Function);
@@ -48,38 +49,61 @@ impl Replacement {
     pub fn append(self, vm: Vm, output: &mut StringBuilder, found: &[Value], groups: usize) -> Result<()> {
         match self {
             Self::Function(function) => output.push_string(vm.to_string(vm.call(function, (), found)?)?),
-            Self::Template(template) => substitute(vm, output, vm.view(template)?, found, groups),
+            Self::Template(template) => {
+                let (position, named) = (found[groups].payload() as usize, found.get(groups + 2).copied());
+                let (subject, group) = (text_of(vm, found[groups + 1])?, |group: usize| text_of(vm, found[group]));
+                substitute(vm, output, vm.view(template)?, &Found { subject, position, groups, group, named })
+            }
             Self::Text(text) => output.push_string(text),
         }
     }
 }
 
-/// GetSubstitution; see [`Replacement::append`].
-fn substitute(vm: Vm, output: &mut StringBuilder, template: View, found: &[Value], groups: usize) -> Result<()> {
-    let text_of = |value: Value| value.defined().map_or(Ok(View::Narrow(&[])), |value| vm.view(vm.to_string(value)?));
-    let (position, subject) = (found[groups].payload() as usize, text_of(found[groups + 1])?);
+fn text_of<'a>(vm: Vm, value: Value) -> Result<View<'a>> {
+    value.defined().map_or(Ok(View::Narrow(&[])), |value| vm.view(vm.to_string(value)?))
+}
+
+/// A match, for a template.
+pub(crate) struct Found<'a, F: ?Sized> {
+    pub subject: View<'a>,
+    pub position: usize,
+    /// With the whole match.
+    pub groups: usize,
+    pub named: Option<Value>,
+    /// Gives the text of a group.
+    pub group: F,
+}
+
+/// GetSubstitution.
+pub(crate) fn substitute<'a>(
+    vm: Vm,
+    output: &mut StringBuilder,
+    template: View,
+    found: &Found<'a, dyn Fn(usize) -> Result<View<'a>> + '_>,
+) -> Result<()> {
+    let Found { subject, position, groups, .. } = *found;
     let digit =
         |at: usize| template.get(at).and_then(|unit| crate::number::digit(unit, 10)).map(|digit| digit as usize);
-    let (mut start, mut may_name) = (0, found.len() > groups + 2);
+    let (mut start, mut may_name) = (0, found.named.is_some());
     while let Some(at) = find_unit(template, b'$'.into(), start) {
         output.push_view(template.slice(start..at))?;
         let (text, length) = match template.get(at + 1).and_then(|unit| u8::try_from(unit).ok()) {
             Some(b'$') => (View::Narrow(b"$"), 2),
-            Some(b'&') => (text_of(found[0])?, 2),
+            Some(b'&') => ((found.group)(0)?, 2),
             Some(b'`') => (subject.slice(0..position), 2),
-            Some(b'\'') => (subject.slice(subject.len().min(position + text_of(found[0])?.len())..subject.len()), 2),
+            Some(b'\'') => (subject.slice(subject.len().min(position + (found.group)(0)?.len())..subject.len()), 2),
             Some(first @ b'0'..=b'9') => {
                 let first = usize::from(first - b'0');
                 let long = digit(at + 2).map(|second| 10 * first + second).filter(|&group| group < groups);
                 match long.map_or((first, 2), |group| (group, 3)) {
-                    (group, length) if (1..groups).contains(&group) => (text_of(found[group])?, length),
+                    (group, length) if (1..groups).contains(&group) => ((found.group)(group)?, length),
                     _ => (View::Narrow(b"$"), 1),
                 }
             }
             Some(b'<') if may_name => match find_unit(template, b'>'.into(), at) {
                 Some(end) => {
                     let name = vm.string_key(vm.string_from(template.slice(at + 2..end))?)?;
-                    (text_of(vm.get(found[groups + 2], name)?)?, end + 1 - at)
+                    (text_of(vm, vm.get(found.named.unwrap_or(Value::UNDEFINED), name)?)?, end + 1 - at)
                 }
                 None => {
                     may_name = false;
@@ -107,6 +131,10 @@ pub fn replace(vm: Vm, call: &Call) -> Result {
     let replacement = Replacement::new(vm, call.arg(1))?;
     let (units, needle) = (vm.view(string)?, vm.view(pattern)?);
     let Some(mut position) = find(vm, units, needle, 0)? else { return Ok(string.into()) };
+    if let (false, Replacement::Text(text)) = (all, replacement) {
+        let head = vm.concat(vm.substring(string, 0, position)?, text)?;
+        return Ok(vm.concat(head, vm.substring(string, position + needle.len(), units.len())?)?.into());
+    }
     let (mut output, mut copied) = (StringBuilder::new(vm), 0);
     loop {
         output.push_view(units.slice(copied..position))?;

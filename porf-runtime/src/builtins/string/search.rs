@@ -11,12 +11,43 @@ pub(crate) fn find_unit(haystack: View, unit: u16, start: usize) -> Option<usize
     /// Most searches end within this many units, before `memchr` would have got going.
     const NEAR: usize = 16;
     let offset = match haystack.slice(start..haystack.len()) {
-        View::Wide(units) => units.iter().position(|&other| other == unit),
+        View::Wide(units) => find_ends(units, 0, [unit; 2]),
         View::Narrow(units) => {
             let (unit, (near, far)) = (u8::try_from(unit).ok()?, units.split_at(units.len().min(NEAR)));
             let far = || if far.is_empty() { None } else { Some(NEAR + memchr::memchr(unit, far)?) };
             near.iter().position(|&other| other == unit).or_else(far)
         }
+    };
+    Some(start + offset?)
+}
+
+/// The first position with one code unit, and another this far after it. Far from the start it tests whole blocks
+/// without a branch, which compilers turn into vector code.
+#[inline(never)]
+fn find_ends<U: Copy + Eq>(units: &[U], distance: usize, [first, last]: [U; 2]) -> Option<usize> {
+    const BLOCK: usize = 32;
+    let matches = |(&one, &other): (&U, &U)| (one == first) & (other == last);
+    let search = |from: usize, most| {
+        Some(from + units[from..].iter().zip(&units[from + distance..]).take(most).position(matches)?)
+    };
+    search(0, BLOCK / 2).or_else(|| {
+        let blocks = units.as_chunks::<BLOCK>().0.iter().zip(units[distance..].as_chunks::<BLOCK>().0);
+        let clear = blocks
+            .take_while(|(ones, others)| !ones.iter().zip(*others).fold(false, |found, pair| found | matches(pair)));
+        search(BLOCK * clear.count(), BLOCK)
+    })
+}
+
+/// The first position from `start` on, where the needle still fits, at which its first and last code units are.
+#[inline(always)]
+fn find_candidate(haystack: View, needle: View, start: usize) -> Option<usize> {
+    let (distance, first) = (needle.len() - 1, needle.get(0)?);
+    let ends = [first, needle.get(distance)?];
+    let offset = match haystack.slice(start..haystack.len()) {
+        _ if distance == 0 => return find_unit(haystack, first, start),
+        View::Narrow(_) if ends[0] | ends[1] > 255 => None,
+        View::Narrow(units) => find_ends(units, distance, ends.map(|unit| unit as u8)),
+        View::Wide(units) => find_ends(units, distance, ends),
     };
     Some(start + offset?)
 }
@@ -37,11 +68,12 @@ fn is_wasteful(compared: usize, covered: usize, needle: View) -> bool {
 
 /// StringIndexOf.
 pub(crate) fn find(vm: Vm, haystack: View, needle: View, start: usize) -> Result<Option<usize>> {
-    let Some(last) = haystack.len().checked_sub(needle.len()).filter(|&last| start <= last) else { return Ok(None) };
-    let Some(first_unit) = needle.get(0) else { return Ok(Some(start)) };
+    if start + needle.len() > haystack.len() || needle.is_empty() {
+        return Ok((start + needle.len() <= haystack.len()).then_some(start));
+    }
     let (mut from, mut compared) = (start, 0);
-    while let Some(at) = find_unit(haystack.slice(0..last + 1), first_unit, from) {
-        let count = if needle.len() == 1 { 1 } else { agreeing(haystack, at, needle) };
+    while let Some(at) = find_candidate(haystack, needle, from) {
+        let count = if needle.len() <= 2 { needle.len() } else { agreeing(haystack, at, needle) };
         if count == needle.len() {
             return Ok(Some(at));
         }
@@ -104,8 +136,16 @@ pub(crate) fn is_regexp(vm: Vm, value: Value) -> Result<bool> {
 }
 
 /// `this` and the first argument.
-#[inline]
+#[inline(always)]
 fn operands<'a>(vm: Vm, call: &Call, refuses_regexp: bool) -> Result<(View<'a>, View<'a>)> {
+    match (call.this.as_string(), call.arg(0).as_string()) {
+        (Some(haystack), Some(needle)) => Ok((vm.view(haystack)?, vm.view(needle)?)),
+        _ => convert_operands(vm, call, refuses_regexp),
+    }
+}
+
+#[inline(never)]
+fn convert_operands<'a>(vm: Vm, call: &Call, refuses_regexp: bool) -> Result<(View<'a>, View<'a>)> {
     let haystack = this_string(vm, call)?;
     if refuses_regexp && is_regexp(vm, call.arg(0))? {
         return Err(vm.type_error("The string to search for must not be a regular expression"));
