@@ -1,54 +1,64 @@
-// Compares porf with Node on generated programs: node run.mjs PORF FIRST_SEED COUNT
-// A program on which they differ is cut down line by line, and kept in the current folder.
+// Compares porf with Node on generated programs: node run.mjs PORF FIRST_SEED COUNT [FLAGS...]
+// Each file is built optimised and generic, or else with the FLAGS. One that differs is cut down, and kept in the
+// current folder.
 
 import { spawnSync } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { runInNewContext } from "node:vm";
-import { generate } from "./generate.mjs";
+import { BATCH, generate } from "./generate.mjs";
+import { reduce } from "./reduce.mjs";
 
-const [porf, first, count] = process.argv.slice(2);
-const MODES = [["--verify"], ["--no-optimise"]];
+const [porf, first, count, ...flags] = process.argv.slice(2);
+const MODES = flags.length ? [flags] : [["--verify"], ["--no-optimise"]];
+/** Reducing takes a few hundred builds, and further files mostly show the same fault. */
+const MAX_REDUCED = 3;
+/** The cache is emptied after so many files, since nothing in it is used again. */
+const FILES_PER_CACHE = 20;
 
-/** What the program prints, or nothing if it is no valid test. */
+const cache = mkdtempSync(join(process.cwd(), "cache-"));
+// What a reduced program leaves unhandled is no concern of this one.
+process.on("unhandledRejection", () => {});
+
+/** What the program prints. It throws if the program is no valid test. */
 function expected(source) {
   let output = "";
-  try {
-    runInNewContext(source, { console: { log: (...parts) => (output += parts.join(" ") + "\n") } }, { timeout: 5000 });
-    return output;
-  } catch {
-    return undefined;
-  }
+  const console = { log: (...parts) => void (output += parts.join(" ") + "\n") };
+  runInNewContext(source, { console }, { timeout: 2000, microtaskMode: "afterEvaluate" });
+  return output;
 }
 
-function differs(source, file, flags) {
-  const wanted = expected(source);
-  if (wanted === undefined) return false;
+/** How porf's run differs from `wanted`, if it does. */
+function difference(source, wanted, file, flags) {
   writeFileSync(file, source);
-  const { stdout, status } = spawnSync(porf, ["run", ...flags, file], { encoding: "utf8", timeout: 120_000 });
-  return status !== 0 || stdout !== wanted;
-}
-
-function reduce(source, file, flags) {
-  let lines = source.split("\n");
-  for (let index = lines.length - 1; index >= 0; index--) {
-    const fewer = lines.toSpliced(index, 1);
-    if (differs(fewer.join("\n"), file, flags)) lines = fewer;
-  }
-  writeFileSync(file, lines.join("\n"));
+  const options = { encoding: "utf8", timeout: 120_000, env: { ...process.env, PORF_CACHE_DIR: cache } };
+  const { stdout, stderr, status, signal } = spawnSync(porf, ["run", ...flags, file], options);
+  if (status !== 0) return `ends with ${signal ?? status}: ${stderr.trim().split("\n")[0].replace(/\d+/g, "N")}`;
+  return stdout === wanted ? undefined : "prints something else";
 }
 
 let failures = 0;
-for (let seed = Number(first); seed < Number(first) + Number(count); seed++) {
+for (let seed = Number(first), files = 1; seed < Number(first) + Number(count); seed += BATCH, files++) {
   const [source, file] = [generate(seed), `seed-${seed}.js`];
-  if (expected(source) === undefined) throw new Error(`Node cannot run the program of seed ${seed}:\n${source}`);
-  const flags = MODES.find((flags) => differs(source, file, flags));
-  if (flags) {
-    reduce(source, file, flags);
-    console.log(`${file} differs with ${flags}`);
-    failures++;
-  } else {
+  writeFileSync(file, source);
+  const wanted = expected(source);
+  let fault;
+  const flags = MODES.find((flags) => (fault = difference(source, wanted, file, flags)));
+  if (!flags) {
     rmSync(file);
+  } else {
+    console.log(`${file} with ${flags.join(" ")} ${fault}`);
+    const hasFault = (smaller) => {
+      try {
+        return difference(smaller, expected(smaller), file, flags) === fault;
+      } catch {
+        return false;
+      }
+    };
+    if (++failures <= MAX_REDUCED) writeFileSync(file, reduce(source, hasFault));
   }
+  if (files % FILES_PER_CACHE === 0) rmSync(join(cache, "porf-cache"), { recursive: true });
 }
-console.log(`${failures} of ${count} programs differ`);
+rmSync(cache, { recursive: true });
+console.log(`${failures} files differ, of ${Math.ceil(count / BATCH)} with ${BATCH} programs each`);
 process.exitCode = failures ? 1 : 0;
