@@ -54,6 +54,9 @@ pub const ARGUMENTS: u32 = 0x1_0000;
 /// Where the program's data starts, with the [`program`] header.
 pub const PROGRAM: u32 = ARGUMENTS + 8 * MAX_ARGUMENTS;
 
+/// No program's data goes further, so every instance has room for it.
+pub const MAX_PROGRAM_END: u32 = 62 << 20;
+
 /// The `u32` fields at [`PROGRAM`]. Each `*_END` is exclusive.
 pub mod program {
     use super::PROGRAM;

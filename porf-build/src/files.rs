@@ -8,6 +8,7 @@ use std::path::{Component, Path, PathBuf};
 use std::{env, fs};
 
 use porf_abi::system::MODULE_PREFIX;
+use porf_compiler::syntax::MAX_SOURCE_SIZE;
 use porf_compiler::{Diagnostic, Entry, EntryKind, Loader, Traits};
 
 use crate::cache::fingerprint;
@@ -74,6 +75,9 @@ impl Files {
     }
 
     fn read(&mut self, path: &Path) -> std::io::Result<String> {
+        if fs::metadata(path)?.len() > MAX_SOURCE_SIZE as u64 {
+            return Err(std::io::Error::other(format!("a program may have {} MB of source", MAX_SOURCE_SIZE >> 20)));
+        }
         fs::read_to_string(path).inspect(|text| self.texts.push((path.into(), fingerprint(text))))
     }
 

@@ -3,6 +3,9 @@
 #[cfg(unix)]
 #[path = "command/faults.rs"]
 mod faults;
+#[cfg(target_os = "linux")]
+#[path = "command/limits.rs"]
+mod limits;
 
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
@@ -339,7 +342,7 @@ fn a_second_run_needs_no_compiler_until_a_file_appears() {
 }
 
 #[test]
-fn values_outlive_loops_and_handlers_in_a_function_that_shares_its_locals() {
+fn values_outlive_loops_and_handlers_in_a_function_that_is_split() {
     let project = Project::new("huge");
     let round = |n| format!("{{ const kept = id({n}); try {{ id(n).x.y; }} catch {{ n = id(n) + kept + early; }} }}");
     let rounds: String = (0..400).map(round).collect();

@@ -28,6 +28,7 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
     }
     let output = wasm::emit(&program, &live, &bindings, &mut shapes, &variants, &sources, (options.lines, loader));
     let output = output.map_err(|function| too_large(&sources, program.function(function)))?;
+    check_data_size(output.data_end)?;
     let explanation = options.explain.then(|| explain(&program, &live, prediction.as_ref(), &variants, &sources));
     Ok(Compiled {
         wasm: output.wasm,
@@ -47,6 +48,16 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
 fn too_large(sources: &Sources, function: &ir::Function) -> Vec<Diagnostic> {
     let error = Diagnostic::error(sources, function.span, "this function or file has too much code to compile as one");
     vec![error.with_help("move some of its statements into functions of their own")]
+}
+
+fn check_data_size(end: u32) -> Result<(), Vec<Diagnostic>> {
+    use porf_abi::memory::{MAX_PROGRAM_END, PROGRAM};
+    if end <= MAX_PROGRAM_END {
+        return Ok(());
+    }
+    let [size, most] = [end, MAX_PROGRAM_END].map(|end| (end - PROGRAM) >> 20);
+    let message = format!("the program's strings, literals and tables take {size} MB, and the most is {most} MB");
+    Err(vec![Diagnostic::without_location(message).with_help("pass large data in when the program runs")])
 }
 
 pub fn bug(problem: String) -> Vec<Diagnostic> {

@@ -97,17 +97,21 @@ fn a_use_is_checked_only_if_it_can_come_early() {
 }
 
 #[test]
-fn a_function_may_have_more_values_than_wasm_has_locals() {
-    let source = format!("export function f(g, n) {{ {} }}", "g(n + 1, n - 1);".repeat(20_000));
-    assert!(build(&[&source]).is_ok());
+fn a_function_may_have_more_live_values_than_wasm_has_locals() {
+    let each = |statement: fn(u32) -> String| (0..51_000).map(statement).collect::<String>();
+    let (defined, used) = (each(|n| format!("var v{n} = g();")), each(|n| format!("g(v{n});")));
+    assert!(build(&[&format!("export function f(g) {{ {defined} {used} }}")]).is_ok());
 }
 
 #[test]
 fn a_function_that_is_too_large_for_wasm_is_refused_by_place() {
-    let each = |statement: fn(u32) -> String| (0..51_000).map(statement).collect::<String>();
-    let (defined, used) = (each(|n| format!("var v{n} = g();")), each(|n| format!("g(v{n});")));
-    let source = format!("\nexport function f(g) {{ {defined} {used} }}");
-    let errors = build(&[&source]).err().unwrap();
+    let errors = build(&[&format!("\nexport function f(g) {{ g({}) }}", "-g,".repeat(51_000))]).err().unwrap();
     assert_eq!(errors[0].message, "this function or file has too much code to compile as one");
     assert_eq!(errors[0].location.as_ref().unwrap().line, 2);
+}
+
+#[test]
+fn too_much_source_is_refused_unread() {
+    let errors = build(&["let first;", &"?".repeat(64 << 20)]).err().unwrap();
+    assert_eq!(errors[0].message, "with `1.js`, the program has over 64 MB of source");
 }

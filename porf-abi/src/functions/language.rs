@@ -122,6 +122,8 @@ macro_rules! language_functions {
             NewTemplate = new_template(cooked: Value, raw: Value) -> Value, Allocates;
             /// Adds an element, which may be a hole, to the end of a list.
             AppendElement = append_element(list: Value, value: Value) -> Value, Any;
+            /// Adds the elements and holes of one list to the end of another.
+            AppendAll = append_all(list: Value, more: Value) -> Value, Any;
             /// Adds all that an iterable gives to the end of a list.
             AppendSpread = append_spread(list: Value, iterable: Value) -> Value, Any;
             /// CreateDataPropertyOrThrow.

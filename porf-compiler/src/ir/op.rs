@@ -3,7 +3,7 @@
 use porf_abi::functions::{Effect, RuntimeFn};
 use porf_abi::intrinsics::Intrinsic;
 
-use super::{FunctionId, LocalId, ScopeId, StringId, Typed, VariableId, WasmBlockId};
+use super::{FunctionId, LocalId, PartOp, ScopeId, StringId, Typed, VariableId, WasmBlockId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Constant {
@@ -192,6 +192,8 @@ pub enum Op {
     /// `[value]`: inline Wasm may hold its address until here.
     KeepAlive,
 
+    /// Only in the parts of a function that has been split.
+    Part(PartOp),
     /// Only in specialised functions.
     Typed(Typed),
 }
@@ -222,6 +224,7 @@ impl Op {
             Constant(_) | Phi | ReadLocal(_) | WriteLocal(_) | Parameter(_) | This | Callee | NewTarget
             | ClosureScope | OuterScope | LoadVariable(_) | StoreVariable(_) | VariableAddress(_) | Caught
             | FrameMode | Math(_) | ChooseResult | KeepAlive => false,
+            Part(op) => matches!(op, PartOp::NewSlots(_) | PartOp::Resumed),
             Typed(typed) => matches!(typed, super::Typed::Call { boxed: true, .. }),
             Unary(op) => {
                 use UnaryOp::*;

@@ -12,12 +12,27 @@ use crate::ir::{self, Constant, Op, StringId, Value};
 use crate::scope::tree::literal_method;
 use crate::scope::{Name, ScopeKind};
 
+/// A longer array that is not constant is made from pieces, so that its elements are not all live at once.
+const MAX_WHOLE: usize = 1024;
+const PIECE: usize = 32;
+
 /// An object literal. Its first properties wait, so that one instruction can make the object with them all.
 #[derive(Default)]
 struct Literal {
     keys: Vec<StringId>,
     values: Vec<Value>,
     object: Option<Value>,
+}
+
+fn is_constant(expression: &Expr) -> bool {
+    match expression {
+        Expr::Unary(unary) => is_constant(&unary.arg),
+        Expr::Array(array) => array.elems.iter().flatten().all(|element| is_constant(&element.expr)),
+        Expr::Object(object) => object.props.iter().all(|property| {
+            property.as_prop().and_then(|it| it.as_key_value()).is_some_and(|it| is_constant(&it.value))
+        }),
+        _ => matches!(expression, Expr::Lit(Lit::Num(_) | Lit::Str(_) | Lit::Bool(_) | Lit::Null(_))),
+    }
 }
 
 fn is_prototype_key(key: &PropName) -> bool {
@@ -95,12 +110,20 @@ impl<'a> Lowerer<'a> {
             Some(element) => this.expression(&element.expr),
             None => this.hole(),
         };
-        let (mut elements, mut first) = (elements.peekable(), Vec::new());
-        while let Some(element) = elements.next_if(|element| !is_spread(element)) {
-            first.push(evaluate(self, element));
+        let elements: Vec<_> = elements.collect();
+        let (plain, rest) = elements.split_at(elements.iter().position(is_spread).unwrap_or(elements.len()));
+        let is_whole = plain.len() <= MAX_WHOLE || plain.iter().flatten().all(|element| is_constant(&element.expr));
+        let mut pieces = plain.chunks(if is_whole { usize::MAX } else { PIECE });
+        let list = |this: &mut Self, piece: &[_]| {
+            let values: Vec<_> = piece.iter().map(|&element| evaluate(this, element)).collect();
+            this.list(&values)
+        };
+        let array = list(self, pieces.next().unwrap_or_default());
+        for piece in pieces {
+            let more = list(self, piece);
+            self.runtime(RuntimeFn::AppendAll, &[array, more]);
         }
-        let array = self.list(&first);
-        for element in elements {
+        for &element in rest {
             let value = evaluate(self, element);
             self.runtime(
                 if is_spread(&element) { RuntimeFn::AppendSpread } else { RuntimeFn::AppendElement },

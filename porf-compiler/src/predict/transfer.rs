@@ -287,8 +287,8 @@ impl<'p> Prediction<'p> {
                     self.get_element(self.type_of(function[operands[0]].operands[0]), Type::int(Range::LENGTH));
                 if called == IteratorStep { element } else { self.new_array(site, element, true) }
             }
-            AppendElement | AppendSpread => {
-                let element = if called == AppendSpread {
+            AppendElement | AppendSpread | AppendAll => {
+                let element = if called != AppendElement {
                     self.get_element(types[1], Type::int(Range::LENGTH))
                 } else {
                     types[1]

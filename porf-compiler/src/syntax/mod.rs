@@ -23,6 +23,9 @@ use crate::source::{FileId, Sources, Span};
 /// How deeply statements, expressions and patterns may nest. Each operator of `a + b + c` is one level.
 pub const MAX_DEPTH: usize = 20_000;
 
+/// In bytes, of all a program's files together.
+pub const MAX_SOURCE_SIZE: usize = 64 << 20;
+
 /// Errors after the first few are mostly their echoes.
 const MAX_ERRORS: usize = 20;
 
@@ -62,6 +65,11 @@ pub struct EvalContext {
 /// - `for (using x = a; b; c) d` becomes `{ using x = a; for (; b; c) d }`;
 /// - the call that sloppy code may assign to, as in `f() = a`, is put in parentheses.
 pub fn parse(sources: &Sources, file: FileId, goal: Goal) -> Result<Program, Vec<Diagnostic>> {
+    if sources.file_span(file).end as usize > MAX_SOURCE_SIZE + sources.files().len() {
+        let message =
+            format!("with `{}`, the program has over {} MB of source", sources.name(file), MAX_SOURCE_SIZE >> 20);
+        return Err(vec![Diagnostic::without_location(message)]);
+    }
     let attempt = match goal {
         Goal::Script => Attempt::new(sources, file, Kind::Script),
         Goal::Module => Attempt::new(sources, file, Kind::Module),

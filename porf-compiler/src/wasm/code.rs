@@ -28,6 +28,9 @@ pub enum Callee {
     /// Tries a function's variants, and then its generic code.
     Dispatch(FunctionId),
     Generic(FunctionId),
+    /// A piece of a huge generic function, and the loop that runs its pieces.
+    Part(FunctionId, u32),
+    RunParts(FunctionId),
     /// A block of inline Wasm. One with a loop is compiled apart, since its caller may be optimised less.
     Wasm {
         block: WasmBlockId,

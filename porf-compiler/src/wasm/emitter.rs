@@ -44,7 +44,7 @@ pub struct Emitter<'a, 'p> {
     pub resumed_with: Option<Local>,
     pub unwindings: FxHashMap<Trace, Label>,
     /// What these instructions make, in place of what their operands say.
-    literals: FxHashMap<Value, Literal>,
+    pub literals: FxHashMap<Value, Literal>,
     locals: Vec<Option<Local>>,
     placed: Vec<bool>,
     /// The boxed values that are about to be unboxed as floats.
@@ -54,6 +54,9 @@ pub struct Emitter<'a, 'p> {
 }
 
 pub fn generic<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: FunctionId) -> Code {
+    if unit.parts.contains_key(&id) {
+        return super::parts::part(unit, data, id, 0);
+    }
     let mut function = unit.program.function(id).clone();
     let resumes = resume::add(&mut function, unit.handovers.get(&id).map_or(&[], Vec::as_slice));
     let saved = resumes.landings.values().flat_map(|landing| landing.values.iter().chain(&landing.awaited));
@@ -62,11 +65,6 @@ pub fn generic<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: FunctionId) -> Code
     let cfg = Cfg::new(&function);
     let mut emitter = Emitter::new(unit, data, id, &function, &cfg, &resumes, Code::js_function());
     emitter.literals = literals;
-    let mut shared = Vec::new();
-    for (value, slot) in super::slots::share(&function, &cfg, &saved) {
-        shared.extend((slot == shared.len()).then(|| emitter.c.local(ValType::I64)));
-        emitter.locals[value.index()] = Some(shared[slot]);
-    }
     let fresh = emitter.c.block();
     if let Some(sought) = resumes.sought {
         let (info, sought) = (Code::parameter(0), emitter.local(sought));
@@ -137,7 +135,7 @@ pub fn variant<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: VariantId, pure: bo
 }
 
 impl<'a, 'p> Emitter<'a, 'p> {
-    fn new(
+    pub fn new(
         unit: &'a Unit<'p>,
         data: &'a mut Data<'p>,
         id: FunctionId,
@@ -208,7 +206,7 @@ impl<'a, 'p> Emitter<'a, 'p> {
         if self.hot { Callee::InlineHelper(helper) } else { Callee::Helper(helper) }
     }
 
-    fn write_blocks(&mut self) {
+    pub fn write_blocks(&mut self) {
         self.with_unwindings(|emitter| {
             emitter.tree(BlockId(0));
             emitter.c.op(Unreachable);
@@ -216,7 +214,7 @@ impl<'a, 'p> Emitter<'a, 'p> {
         self.unwindings.clear();
     }
 
-    fn finish(mut self) -> Code {
+    pub fn finish(mut self) -> Code {
         self.c.end().bits(EXCEPTION);
         self.return_unexpected();
         self.c
@@ -259,7 +257,7 @@ impl<'a, 'p> Emitter<'a, 'p> {
     }
 
     /// Pops a condition, and if it holds leaves the function with what the runtime throws for a full stack or a halt.
-    fn stop_if(&mut self) {
+    pub fn stop_if(&mut self) {
         self.c.when_rarely().runtime(RuntimeFn::ThrowStackOverflow).op(Drop).br(self.throw).end();
     }
 
@@ -346,6 +344,7 @@ impl<'a, 'p> Emitter<'a, 'p> {
         self.c.comes_from(instruction.span);
         match instruction.op {
             Op::Typed(typed) => self.typed(value, typed),
+            Op::Part(op) => self.part_instruction(value, op),
             Op::Suspend => return self.suspend(value),
             Op::NewArray | Op::NewObject(_) if self.literals.contains_key(&value) => {
                 let address = self.data.literal(&self.literals[&value], &self.unit.literal_shapes);

@@ -35,7 +35,7 @@ impl LineHints {
         for (index, (callee, definition)) in functions.enumerate().filter(|_| unit.lines != Lines::None) {
             let Some(Definition { code, .. }) = definition else { continue };
             let (owner, has_inlined) = match *callee {
-                Callee::Generic(id) => (id, false),
+                Callee::Generic(id) | Callee::Part(id, _) => (id, false),
                 Callee::Variant(id) | Callee::Pure(id) => (unit.variants[id.index()].of, true),
                 _ => {
                     hints.add(index, 0, NOWHERE.into(), 1);

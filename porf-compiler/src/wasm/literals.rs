@@ -11,12 +11,13 @@ use crate::ir::{BlockId, Constant, Function, Instruction, Op, StringId, Terminat
 /// A literal with fewer items than this is quicker as code, and about as small.
 const MIN_ITEMS: usize = 12;
 
+#[derive(Clone)]
 pub enum Item {
     Constant(Constant),
     Literal(Literal),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Literal {
     /// The keys of its shape, unless it is an array.
     pub keys: Option<Box<[StringId]>>,

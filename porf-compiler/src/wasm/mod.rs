@@ -13,9 +13,10 @@ mod lines;
 mod literals;
 mod module;
 mod numbers;
+mod parts;
 mod regex;
 mod resume;
-mod slots;
+mod split;
 mod structure;
 mod symbols;
 mod traces;
@@ -58,12 +59,15 @@ pub struct Unit<'p> {
     method_names: FxHashSet<StringId>,
     /// Per function, the points at which variants hand over to it, in order.
     handovers: FxHashMap<FunctionId, Vec<Point>>,
+    /// Of the functions that are too large to compile whole.
+    parts: FxHashMap<FunctionId, Vec<split::Part>>,
     /// Per function, the variants that calls from generic code try.
     dispatched: FxHashMap<FunctionId, Vec<VariantId>>,
 }
 
 pub struct Output {
     pub wasm: Vec<u8>,
+    pub data_end: u32,
     pub runtime_functions: Vec<RuntimeFn>,
     pub used_strings: Vec<StringId>,
     pub sites: Vec<Site>,
@@ -105,6 +109,8 @@ pub fn emit(
     }
     let method_names = live.iter().flat_map(|&id| called_names(program.function(id))).collect();
     let handovers = find_handovers(variants.iter().map(|variant| &variant.function));
+    let whole = live.iter().filter(|id| !handovers.contains_key(id));
+    let parts = whole.filter_map(|&id| Some((id, split::split(program.function(id))?))).collect();
     let names = symbols::function_names(program, live);
     let unit = Unit {
         program,
@@ -117,6 +123,7 @@ pub fn emit(
         literal_shapes,
         method_names,
         handovers,
+        parts,
         dispatched,
     };
     unit.emit(Data::new(program, shapes, sources, live.to_vec(), caches, literal_bytes), loader)
@@ -179,7 +186,8 @@ impl<'p> Unit<'p> {
                 pending.extend(definition.iter().flat_map(|definition| definition.code.callees()));
                 definition
             });
-            if let (Callee::Generic(function), Some(Definition { code, .. })) = (callee, definition)
+            if let Callee::Generic(function) | Callee::Part(function, _) = callee
+                && let Some(Definition { code, .. }) = definition
                 && !code.fits()
             {
                 return Err(function);
@@ -212,6 +220,7 @@ impl<'p> Unit<'p> {
                 symbols,
                 line_hints: lines.text,
             }),
+            data_end,
             runtime_functions,
             used_strings,
             sites: lines.sites,
@@ -238,6 +247,8 @@ impl<'p> Unit<'p> {
             Callee::Pure(id) => (variant_name(id) + "_pure", emitter::variant(self, data, id, true)),
             Callee::Dispatch(function) => (name(function) + "_dispatch", entry_points::dispatch(self, data, function)),
             Callee::Generic(function) => (name(function) + "_generic", emitter::generic(self, data, function)),
+            Callee::Part(id, index) => (format!("{}_part{index}", name(id)), parts::part(self, data, id, index)),
+            Callee::RunParts(function) => (name(function) + "_parts", parts::run(self, function)),
             Callee::Export(index) => {
                 let export = &self.program.exports[index as usize];
                 (export.function.export.clone(), entry_points::export(self, data, export))

@@ -84,7 +84,9 @@ fn hints(contents: &Contents) -> String {
         let _ = match callee {
             Callee::Runtime(function) => writeln!(hints, "slot {index} {}", *function as u16),
             Callee::Generic(_) | Callee::Matcher(_) | Callee::Run => writeln!(hints, "cold {index}"),
-            Callee::Helper(_) => writeln!(hints, "cold {index}\nnoinline {index}"),
+            Callee::Helper(_) | Callee::Part(..) | Callee::RunParts(_) => {
+                writeln!(hints, "cold {index}\nnoinline {index}")
+            }
             Callee::InlineHelper(_) | Callee::Wasm { has_loop: false, .. } => writeln!(hints, "inline {index}"),
             _ => Ok(()),
         };

@@ -75,7 +75,7 @@ pub fn add(function: &mut Function, handovers: &[Point]) -> Resumes {
 }
 
 /// Moves the rest of a block into a new one, which the first half jumps to.
-fn split(function: &mut Function, block: BlockId, index: u32) -> BlockId {
+pub fn split(function: &mut Function, block: BlockId, index: u32) -> BlockId {
     let rest = function.add_block();
     function[rest].body = function[block].body.split_off(index as usize);
     function[rest].terminator = std::mem::replace(&mut function[block].terminator, Terminator::Jump(rest, Vec::new()));

@@ -18,7 +18,7 @@ const TABLE_SIZE: usize = RuntimeFn::ALL.len() * size_of::<usize>();
 /// The last megabyte stays unused, so that no address arithmetic overflows.
 const MAX_RESERVATION: usize = if usize::BITS > 32 { (u32::MAX - (1 << 20) + 1) as usize } else { 1 << 30 };
 /// It has room for any program's data to be copied in before its size is known.
-const MIN_RESERVATION: usize = 64 << 20;
+const MIN_RESERVATION: usize = memory::MAX_PROGRAM_END as usize + (2 << 20);
 
 /// An instance that has used no more than this is wiped, so that the host can use its reservation again.
 const MAX_WIPED: u32 = 1 << 20;

@@ -36,6 +36,7 @@ entries! {
         throw_error(constructor, message);
         new_template(cooked, raw);
         append_element(list, value);
+        append_all(list, more);
         append_spread(list, iterable);
         define_element(object, key, value);
         copy_data_properties(target, source, excluded);

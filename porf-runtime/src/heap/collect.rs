@@ -11,6 +11,8 @@ use crate::{Value, Vm};
 
 /// When every allocation collects, every so many collections are major ones.
 const STRESS_MAJOR_INTERVAL: u32 = 32;
+/// After this much effort they slowly grow rarer, so that a large program ends too.
+const STRESS_EFFORT: u64 = 1 << 30;
 
 impl Vm {
     /// Frees everything that cannot be reached.
@@ -49,6 +51,7 @@ impl Vm {
         }
         let fixed_work = tracer.work;
         let (mark_stack, work) = tracer.finish();
+        let effort = work + self.state().stack_base.saturating_sub((&raw const work).addr()) / size_of::<usize>();
         let work = if major { fixed_work } else { work };
 
         self.sweep_interned(major);
@@ -72,7 +75,10 @@ impl Vm {
         } else {
             (heap.mark_stack, heap.remembered) = (mark_stack, remembered);
         }
-        if !heap.collect_always {
+        if heap.collect_always {
+            heap.effort += effort as u64;
+            heap.budget = (heap.effort.saturating_sub(STRESS_EFFORT) >> 16) as usize;
+        } else {
             // What the next collection will scan again, such as a huge old array, is paid for by as much allocation.
             // So is what survives. Otherwise the young cells are few enough to stay in the processor's cache.
             heap.budget = NURSERY.max(64 * work).max(heap.size() / 8).min((4 * GROWTH).max(16 * fixed_work));

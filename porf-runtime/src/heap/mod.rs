@@ -91,6 +91,8 @@ pub(crate) struct Heap {
     major_threshold: usize,
     limit: usize,
     collect_always: bool,
+    /// How many references and words of the stack those collections have looked at.
+    effort: u64,
     collections: u32,
     pub overdraft: Overdraft,
 }
@@ -112,6 +114,7 @@ impl Heap {
             major_threshold: GROWTH,
             limit: options.memory_limit,
             collect_always: options.collect_always,
+            effort: 0,
             collections: 0,
             overdraft: Overdraft::None,
         }
@@ -233,7 +236,7 @@ impl Vm {
         let [mut end, mut next]: [u32; 2] = self.load(start + RUN);
         self.store(start + RUN, [0u32; 2]);
         let heap = self.heap();
-        if heap.collect_always {
+        if heap.budget == 0 {
             (end, next) = (start + size, 0);
         }
         heap.classes[class].next_run = next;

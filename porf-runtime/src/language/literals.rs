@@ -63,6 +63,10 @@ pub fn append_element(vm: Vm, list: Value, value: Value) -> Result<()> {
     vm.as_list(list).push(vm, value)
 }
 
+pub fn append_all(vm: Vm, list: Value, more: Value) -> Result<()> {
+    vm.as_list(list).extend(vm, vm.as_list(more).items(vm))
+}
+
 pub fn append_spread(vm: Vm, list: Value, iterable: Value) -> Result<()> {
     if vm.are_pristine(&[Intrinsic::ArrayIteratorPrototype])
         && let Some(arguments) = vm.intact_arguments(iterable)?

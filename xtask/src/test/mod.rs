@@ -4,6 +4,7 @@ mod conformance;
 mod manual;
 mod outside;
 mod packages;
+mod stress;
 mod systems;
 mod wasm;
 
@@ -23,6 +24,7 @@ const STEPS: &[Step] = &[
     ("packages", packages::check),
     ("test262", conformance::check),
     ("generated", generated),
+    ("stress", stress::check_sample),
     ("lints", lints),
     ("wasm", wasm::check),
     ("systems", systems::check),
@@ -30,7 +32,8 @@ const STEPS: &[Step] = &[
 ];
 
 /// These take minutes each, and run only when they are named.
-const LONG_STEPS: &[Step] = &[("cross", systems::check_crates), ("manual", manual::check)];
+const LONG_STEPS: &[Step] =
+    &[("cross", systems::check_crates), ("manual", manual::check), ("stress-all", stress::check_all)];
 
 /// Runs the steps with these names, or all but the long ones. A failure does not hide those of later steps.
 pub fn run(names: &[&str]) -> Result<()> {
@@ -47,7 +50,7 @@ pub fn run(names: &[&str]) -> Result<()> {
         let result = step();
         passed &= result.is_ok();
         let verdict = result.map_or_else(|error| format!("FAILED: {error:#}"), |()| "ok".into());
-        summary += &format!("{name:<9}{:>5} s  {verdict}\n", start.elapsed().as_secs());
+        summary += &format!("{name:<11}{:>5} s  {verdict}\n", start.elapsed().as_secs());
     }
     eprint!("\n{summary}");
     ensure!(passed, "not every step passed");
@@ -91,12 +94,12 @@ fn examples() -> Result<()> {
 
 /// Compares porf with Node on generated programs.
 fn generated() -> Result<()> {
-    const PROGRAMS: &str = "20";
+    const PROGRAMS: &str = "50";
     cargo("build --workspace --locked --test syntax --bin porf").run()?;
     let (folder, porf) = (workshop("generated")?, executable(&target().join("debug"), "porf"));
     let mut node = command("node", "");
     node.arg(root().join("tests/differential/run.mjs")).arg(porf).args(["0", PROGRAMS]);
-    with_node(&mut node)?.env("PORF_CACHE_DIR", &folder).current_dir(&folder).run()
+    with_node(&mut node)?.current_dir(&folder).run()
 }
 
 fn lints() -> Result<()> {

@@ -9,6 +9,7 @@ mod declared;
 mod futures;
 mod handles;
 mod limits;
+mod misuse;
 mod serde_types;
 
 use porf_embedding_tests::shop;

@@ -2,6 +2,10 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// What all threads hold, in bytes.
+pub static HELD: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
     static LEFT: Cell<isize> = const { Cell::new(isize::MAX / 2) };
@@ -18,12 +22,14 @@ unsafe impl GlobalAlloc for Rationed {
             return std::ptr::null_mut();
         }
         LEFT.set(LEFT.get() - layout.size() as isize);
+        HELD.fetch_add(layout.size(), Relaxed);
         // SAFETY: the caller's promise.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, address: *mut u8, layout: Layout) {
         LEFT.set(LEFT.get() + layout.size() as isize);
+        HELD.fetch_sub(layout.size(), Relaxed);
         // SAFETY: the caller's promise.
         unsafe { System.dealloc(address, layout) }
     }

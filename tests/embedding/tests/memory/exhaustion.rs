@@ -73,14 +73,7 @@ fn an_emptied_array_gives_back_its_storage() -> Result<()> {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_cap_on_address_space_is_an_error() -> Result<()> {
-    const CAPPED: &str = "PORF_TEST_IS_CAPPED";
-    if std::env::var_os(CAPPED).is_none() {
-        let mut again = std::process::Command::new("sh");
-        again
-            .args(["-c", "ulimit -v 400000 && exec \"$0\" a_cap_on_address_space"])
-            .arg(std::env::current_exe().unwrap());
-        let output = again.env(CAPPED, "1").output().unwrap();
-        assert!(output.status.success() && String::from_utf8_lossy(&output.stdout).contains("1 passed"), "{output:?}");
+    if !crate::is_alone("a_cap_on_address_space", "ulimit -v 400000") {
         return Ok(());
     }
     assert_eq!(hungry::Instance::new().unwrap_err().kind(), ErrorKind::Unavailable);
