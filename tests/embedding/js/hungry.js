@@ -24,6 +24,9 @@ const APPETITES = {
     kept.push(map, registry);
   },
   matches(size) { "ab".repeat(size).replace(/(a)/g, "$1"); /^(?:a|b)*c/.test("ab".repeat(size)); },
+  patterns(size) { for (let i = 0; i < size / 1000; i++) kept.push(new RegExp(`[\\p{L}${i}]+`, "u")), kept.at(-1).test("é\u{20000}"); },
+  classes(size) { new RegExp(Array.from({ length: size / 300 }, (_, i) => `[\\p{L}${i}]`).join("|"), "u").test("1"); },
+  emoji(size) { new RegExp("\\p{RGI_Emoji}?".repeat(size / 20000), "v").test("1"); },
   rope(size) { let text = "a".repeat(30); for (let i = 0; i < size; i++) text = "b".repeat(30) + i + text; text.at(9); },
   bigint(size) { kept.push(((1n << BigInt(size * 100)) + 1n).toString(16)); },
   text(size) { const text = wide(size * 5); kept.push(text.toUpperCase(), text.normalize("NFD"), text.localeCompare("1")); },
