@@ -41,6 +41,7 @@ pub enum Root {
     ResultShape,
     AsyncModuleCount,
     OfferedCode,
+    BigIntLiterals,
     // Regular expressions.
     RegExps,
     // Joining arrays.

@@ -49,3 +49,12 @@ report("conversions");
 
 const source = { a: 1, b: 2, c: 3 };
 console.log(Object.assign({ set a(_) { delete source.b; source.c = 4; } }, source).c, Object.entries(source).join());
+
+const counts = {};
+const built = ["ke", "λke", "a long one, which is a rope: ke"].flatMap((start) => [start + "y", (start + "y").slice(1), start + "y"]);
+const byText = new Map(built.map((key, index) => [key, index]));
+for (const key of [...built, ...built]) counts[key] = (counts[key] ?? 0) + byText.get(key);
+const large = Object.fromEntries(Array.from({ length: 140 }, (_, i) => ["k" + i, i]));
+delete large.k5;
+const { k7, ...rest } = { k139: 0, first: 1, ...large };
+console.log(Object.values(counts).join(), k7, Object.keys(rest).length, Object.entries(rest).slice(0, 3).join());

@@ -50,7 +50,8 @@ function program(seed) {
 const [porf, first, count] = process.argv.slice(2);
 const folder = mkdtempSync(join(tmpdir(), "porf-regexps-"));
 const file = join(folder, "patterns.js");
-const run = (command, ...words) => execFileSync(command, [...words, file], { encoding: "utf8", maxBuffer: 1 << 28 });
+const env = { ...process.env, PORF_CACHE_DIR: folder };
+const run = (command, ...words) => execFileSync(command, [...words, file], { encoding: "utf8", maxBuffer: 1 << 28, env });
 for (let seed = +first; seed < +first + +count && !process.exitCode; seed++) {
   writeFileSync(file, program(seed));
   const [expected, found] = [run(process.execPath), run(porf, "run")].map((output) => output.split("\n"));

@@ -57,6 +57,5 @@ pub extern "C" fn new_typed_array(vm: Vm, kind: u32, length: u32) -> Value {
 }
 
 pub extern "C" fn new_big_int(vm: Vm, digits: Value) -> Value {
-    crate::builtins::bigint::install(vm);
-    Value::from_result(vm.to_bigint(digits))
+    Value::from_result(crate::builtins::bigint::literal(vm, digits))
 }

@@ -93,9 +93,14 @@ impl Tracer {
         let vm = self.vm;
         vm.store(at + cell::GC_STATE, cell::NEEDS_BARRIER);
         match vm.kind(at) {
-            cell::KIND_STRING if vm.flags(at) & string::INDIRECT != 0 => {
-                self.field(at + string::LEFT);
-                self.field(at + string::RIGHT);
+            cell::KIND_STRING => {
+                if vm.flags(at) & string::INDIRECT != 0 {
+                    self.field(at + string::LEFT);
+                    self.field(at + string::RIGHT);
+                }
+                if vm.flags(at) & string::TWINNED != 0 {
+                    self.field(at + porf_abi::layout::string::HASH);
+                }
             }
             cell::KIND_VALUES => self.values(Values::at(at).items(vm)),
             cell::KIND_SHAPE => Shape::at(at).trace(vm, self),

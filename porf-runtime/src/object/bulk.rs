@@ -2,7 +2,9 @@
 
 use porf_abi::layout::object;
 
-use super::{Class, attribute};
+use super::dictionary::Table;
+use super::shape::MAX_PROPERTIES;
+use super::{Class, attribute, flag};
 use crate::{Key, Object, Result, Value, Vm};
 
 impl Vm {
@@ -10,8 +12,10 @@ impl Vm {
     pub(crate) fn clone_properties(self, target: Object, source: Object, excluded: &[Key]) -> Result<bool> {
         let shape = source.shape_id(self);
         let (count, mut step) = (shape.data(self).count, shape.data(self));
-        if step.class != Class::Object || step.flags != 0 || source.elements(self) != 0 {
+        if step.class != Class::Object || source.elements(self) != 0 {
             return Ok(false);
+        } else if step.flags != 0 {
+            return Ok(step.flags & !flag::CACHED == flag::DICTIONARY && self.clone_table(target, source, excluded)?);
         }
         let mut keys = [0; 64];
         let Some(keys) = keys.get_mut(..count as usize) else { return Ok(false) };
@@ -33,6 +37,22 @@ impl Vm {
             if !excluded.contains(&key) {
                 self.create_data_property(target, key, self.load::<Value>(source.slot_address(self, slot)))?;
             }
+        }
+        Ok(true)
+    }
+
+    #[inline(never)]
+    fn clone_table(self, target: Object, source: Object, excluded: &[Key]) -> Result<bool> {
+        let count = source.shape(self).count;
+        let entries = &Table::of(source.shape(self)).entries(self)[..count as usize];
+        let present = || (0..).zip(entries).filter_map(|(slot, entry)| Some((slot, entry.key()?, entry.attributes)));
+        if !present().all(|(.., attributes)| attributes == attribute::PLAIN) {
+            return Ok(false);
+        } else if present().count() > MAX_PROPERTIES as usize + excluded.len() {
+            self.reserve_entries(target, count)?;
+        }
+        for (slot, key, _) in present().filter(|(_, key, _)| !excluded.contains(key)) {
+            self.create_data_property(target, key, self.load::<Value>(source.slot_address(self, slot)))?;
         }
         Ok(true)
     }

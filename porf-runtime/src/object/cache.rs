@@ -276,7 +276,7 @@ impl Vm {
         let search = self.search(object, key)?;
         match self.record_load(object, key, &search) {
             Some(entry) => self.use_load(object, key, entry, receiver, site),
-            None => self.finish_get(search, key, receiver),
+            None => self.finish_get(&search, key, receiver),
         }
     }
 
@@ -302,7 +302,7 @@ impl Vm {
     #[inline]
     pub(crate) fn get_keyed(self, object: Object, key: Key) -> Result {
         if object.shape(self).flags & (flag::DICTIONARY | flag::WATCHED) == flag::DICTIONARY {
-            return self.finish_get(self.search(object, key)?, key, object.into());
+            return self.finish_get(&self.search(object, key)?, key, object.into());
         }
         self.get_named(object, key, object.into(), 0)
     }
@@ -320,7 +320,7 @@ impl Vm {
                 Search::Exotic(..) => return Ok(None),
                 Search::Found(_, found) if found.is_accessor() => return Ok(None),
                 _ if named && self.record_load(object, key, &search).is_some() => {}
-                _ => return self.finish_get(search, key, object.into()).map(Some),
+                _ => return self.finish_get(&search, key, object.into()).map(Some),
             }
         }
         self.get_named(object, key, object.into(), site).map(Some)
@@ -374,7 +374,7 @@ impl Vm {
             Search::Found(..) | Search::Absent => adds = true,
             _ => {}
         }
-        let done = self.finish_set(search, object, key, value, object.into())?;
+        let done = self.finish_set(&search, object, key, value, object.into())?;
         if adds && object.shape(self).parent == Some(before) {
             self.record(
                 before,

@@ -136,8 +136,10 @@ impl Vm {
     /// Makes the object a dictionary with room for `more` properties, which can then be added without allocating.
     #[inline(never)]
     pub(super) fn reserve_entries(self, object: Object, more: u32) -> Result<()> {
-        let shape = *self.own_shape(object, flag::INHERITED_CACHED)?.data(self);
-        let table = Table::of(&shape);
+        if object.shape(self).flags & (flag::DICTIONARY | flag::INHERITED_CACHED) != flag::DICTIONARY {
+            self.own_shape(object, flag::INHERITED_CACHED)?;
+        }
+        let (shape, table) = (object.shape(self), Table::of(object.shape(self)));
         if shape.count + more > table.capacity(self) {
             let live = shape.count - self.load::<u32>(table.0 + DELETED);
             self.rebuild_table(object, live + more.max(live / 2))?;

@@ -26,7 +26,7 @@ impl Vm {
         while let Some(holder) = next {
             if let Some(methods) = self.methods_of(holder)? {
                 return Ok(Search::Exotic(holder, methods));
-            } else if let Some(found) = self.find_own(holder, key)? {
+            } else if let Some(found) = self.find_own_inline(holder, key)? {
                 return Ok(Search::Found(holder, found));
             } else if self.is_typed_array_key(holder, key)? {
                 return Ok(Search::NoElement(holder));
@@ -119,11 +119,11 @@ impl Vm {
     }
 
     fn get_indexed(self, object: Object, key: Key, receiver: Value) -> Result {
-        self.finish_get(self.search(object, key)?, key, receiver)
+        self.finish_get(&self.search(object, key)?, key, receiver)
     }
 
-    pub(super) fn finish_get(self, search: Search, key: Key, receiver: Value) -> Result {
-        match search {
+    pub(super) fn finish_get(self, search: &Search, key: Key, receiver: Value) -> Result {
+        match *search {
             Search::Found(_, found) if found.is_accessor() => self.call_getter(found.getter(self), receiver),
             Search::Found(_, found) => Ok(found.value),
             Search::Exotic(holder, methods) => methods.get(self, holder, key, receiver),
@@ -141,18 +141,18 @@ impl Vm {
 
     /// `[[Set]]`
     pub fn set_with(self, object: Object, key: Key, value: Value, receiver: Value) -> Result<bool> {
-        self.finish_set(self.search(object, key)?, object, key, value, receiver)
+        self.finish_set(&self.search(object, key)?, object, key, value, receiver)
     }
 
     pub(super) fn finish_set(
         self,
-        search: Search,
+        search: &Search,
         object: Object,
         key: Key,
         value: Value,
         receiver: Value,
     ) -> Result<bool> {
-        match search {
+        match *search {
             Search::Exotic(holder, methods) => methods.set(self, holder, key, value, receiver),
             Search::NoElement(holder) if receiver == holder.value() => TypedArray(holder).set(self, usize::MAX, value),
             Search::NoElement(_) => Ok(true),

@@ -84,7 +84,14 @@ impl Vm {
     }
 
     /// It knows arrays, strings and typed arrays, but ignores an [`crate::Exotic`].
+    #[inline(never)]
     pub(crate) fn find_own(self, object: Object, key: Key) -> Result<Option<Found>> {
+        self.find_own_inline(object, key)
+    }
+
+    /// Copying a result that was returned through memory takes longer than the search.
+    #[inline(always)]
+    pub(super) fn find_own_inline(self, object: Object, key: Key) -> Result<Option<Found>> {
         let virtual_property = |value, attributes| Found { value, attributes, place: Place::Virtual };
         let shape = object.shape(self);
         match (key.as_index(), shape.class) {

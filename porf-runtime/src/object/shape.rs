@@ -31,7 +31,7 @@ pub(crate) mod flag {
 }
 
 /// An object with more properties becomes a dictionary; sooner if their names were made at run time.
-const MAX_PROPERTIES: u32 = 128;
+pub(super) const MAX_PROPERTIES: u32 = 128;
 const MAX_COMPUTED_PROPERTIES: u32 = 24;
 const MAX_CHILDREN: u16 = 512;
 

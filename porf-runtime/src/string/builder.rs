@@ -2,6 +2,7 @@
 
 use porf_abi::layout::string::{LENGTH, MAX_LENGTH};
 
+use super::{SHORT, WORD, copy_bytes};
 use crate::{JsString, Result, View, Vm};
 
 /// It stays narrow until it is given a code unit that is not Latin-1.
@@ -84,13 +85,43 @@ impl StringBuilder {
 
     #[inline(never)]
     pub fn push_view(&mut self, view: View) -> Result<()> {
+        match view {
+            View::Narrow(units) if !self.wide && units.len() <= (self.capacity - self.length).min(SHORT) => {
+                let start = self.buffer.data(self.vm) + self.length as u32;
+                self.length += units.len();
+                copy_bytes(self.vm.slice(start, units.len() as u32), units);
+                Ok(())
+            }
+            _ => self.push_other_view(view),
+        }
+    }
+
+    #[inline(never)]
+    fn push_other_view(&mut self, view: View) -> Result<()> {
         self.reserve(view.len(), !self.wide && !view.fits_narrow())?;
         self.buffer.fill(self.vm, self.length, view);
         self.length += view.len();
         Ok(())
     }
 
+    #[inline]
     pub fn push_string(&mut self, string: JsString) -> Result<()> {
+        let (vm, length) = (self.vm, string.len(self.vm));
+        // No string this short is a rope.
+        if length <= WORD
+            && self.capacity - self.length >= WORD
+            && !(self.wide || string.is_wide(vm))
+            && let Some(word) = vm.word_at(string.data(vm))
+        {
+            vm.store(self.buffer.data(vm) + self.length as u32, word.to_le_bytes());
+            self.length += length;
+            return Ok(());
+        }
+        self.push_other_string(string)
+    }
+
+    #[inline(never)]
+    fn push_other_string(&mut self, string: JsString) -> Result<()> {
         self.push_view(self.vm.view(string)?)
     }
 

@@ -29,6 +29,7 @@ fn big_endian(bytes: &[u8]) -> u64 {
 impl Vm {
     #[inline]
     pub fn string_hash(self, string: JsString) -> Result<u32> {
+        let string = self.twin(string).unwrap_or(string);
         if self.flags(string.address()) & HASHED == 0 {
             self.set_hash(string, self.hash_view(self.view(string)?));
         }

@@ -5,7 +5,7 @@ use porf_abi::layout::cell;
 use porf_abi::layout::string::{HASH, INLINE, INTERNED, LENGTH};
 use porf_abi::memory::{self, program};
 
-use super::{INDIRECT, RIGHT};
+use super::{INDIRECT, TWINNED};
 use crate::heap::kind;
 use crate::heap::system::grow;
 use crate::{JsString, Result, Symbol, View, Vm};
@@ -89,23 +89,30 @@ impl Vm {
     /// The one interned string with the same contents.
     #[inline]
     pub fn intern(self, string: JsString) -> Result<JsString> {
-        if string.is_interned(self) { Ok(string) } else { self.intern_slowly(string) }
+        if string.is_interned(self) {
+            Ok(string)
+        } else {
+            self.twin(string).map_or_else(|| self.intern_slowly(string), Ok)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn twin(self, string: JsString) -> Option<JsString> {
+        (self.flags(string.address()) & TWINNED != 0).then(|| self.load(string.address() + HASH))
     }
 
     fn intern_slowly(self, string: JsString) -> Result<JsString> {
         let (view, hash, cell) = (self.view(string)?, self.string_hash(string)?, string.address());
-        if self.flags(cell) & INDIRECT != 0 {
-            if self.load::<u32>(cell + RIGHT) == 0 {
-                self.store(cell + RIGHT, self.intern_view(view)?);
-                self.barrier(cell);
-            }
-            return Ok(self.load(cell + RIGHT));
-        }
-        match self.find_interned(view, hash)? {
-            Some(interned) => Ok(interned),
-            None if string.is_wide(self) && view.fits_narrow() => self.intern_view(view),
-            None => self.add_interned(string, hash),
-        }
+        let may_serve = self.flags(cell) & INDIRECT == 0 && !(string.is_wide(self) && view.fits_narrow());
+        let twin = match self.find_interned(view, hash)? {
+            Some(interned) => interned,
+            None if may_serve => return self.add_interned(string, hash),
+            None => self.add_interned(self.string_from(view)?, hash)?,
+        };
+        self.set_flags(cell, self.flags(cell) | TWINNED);
+        self.store(cell + HASH, twin);
+        self.barrier(cell);
+        Ok(twin)
     }
 
     /// Allocates only if there is no such interned string yet.

@@ -16,8 +16,10 @@ pub use self::view::{View, is_whitespace};
 use crate::{JsString, Result, Vm, atom};
 
 /// The cell holds two references in place of code units. A rope has its halves there; anything else has the cell
-/// that owns its code units, and then the equal interned string if that is known.
+/// that owns its code units, and 0.
 pub(crate) const INDIRECT: u16 = 4;
+/// In place of its hash it has the equal interned string, so that using it as a key again takes no search.
+pub(crate) const TWINNED: u16 = 32;
 pub(crate) const LEFT: u32 = INLINE;
 pub(crate) const RIGHT: u32 = INLINE + 4;
 const INDIRECT_SIZE: u32 = 32;
@@ -160,8 +162,13 @@ impl Vm {
 
     /// The narrow code units at an address in the heap, and what follows them, unless that is on another page.
     #[inline(always)]
+    fn bytes_at<const N: usize>(self, address: u32) -> Option<[u8; N]> {
+        (address % 4096 <= 4096 - N as u32).then(|| self.load(address))
+    }
+
+    #[inline(always)]
     fn word_at(self, address: u32) -> Option<u128> {
-        (address % 4096 <= 4096 - WORD as u32).then(|| u128::from_le_bytes(self.load(address)))
+        self.bytes_at(address).map(u128::from_le_bytes)
     }
 
     /// The length is from 2 to [`WORD`]. The bytes after the string mean nothing.

@@ -41,6 +41,17 @@ impl Vm {
     fn copy_both(self, left: JsString, right: JsString, wide: bool) -> Result<JsString> {
         let split = left.len(self);
         let string = self.new_flat(split + right.len(self), wide)?;
+        if string.len(self) > WORD
+            && !wide
+            && let [Some(head), Some(tail)] = [left, right].map(|half| self.bytes_at::<MIN_SHARED>(half.data(self)))
+        {
+            // The cell has room for two words. What does not belong goes after the string's end.
+            self.store(string.data(self), head);
+            for (index, &part) in tail.as_chunks::<8>().0.iter().enumerate() {
+                self.store(string.data(self) + (split + 8 * index).min(2 * WORD - 8) as u32, part);
+            }
+            return Ok(string);
+        }
         string.fill(self, 0, left.flat_view(self));
         string.fill(self, split, right.flat_view(self));
         Ok(string)

@@ -147,24 +147,29 @@ impl crate::Vm {
 }
 
 impl PartialEq for View<'_> {
-    #[inline]
+    #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
+        #[inline(never)]
+        fn same_units(left: View, right: View) -> bool {
+            match (left, right) {
+                (View::Wide(left), View::Wide(right)) => left == right,
+                _ => left.len() == right.len() && left.units().eq(right.units()),
+            }
+        }
         match (*self, *other) {
-            (Self::Narrow(left), Self::Narrow(right)) => same_bytes(left, right),
-            (Self::Wide(left), Self::Wide(right)) => left == right,
-            (left, right) => left.len() == right.len() && left.units().eq(right.units()),
+            (Self::Narrow(left), Self::Narrow(right)) => left.len() == right.len() && same_bytes(left, right),
+            (left, right) => same_units(left, right),
         }
     }
 }
 
-/// Most strings are so short that calling `memcmp` would take longer than comparing.
-#[inline(always)]
+/// Most strings are so short that calling `memcmp` would take longer than comparing. They are equally long.
+#[inline(never)]
 fn same_bytes(left: &[u8], right: &[u8]) -> bool {
     fn ends<const N: usize>(left: &[u8], right: &[u8]) -> bool {
         (left.first_chunk::<N>() == right.first_chunk()) & (left.last_chunk::<N>() == right.last_chunk())
     }
     match left.len() {
-        length if length != right.len() => false,
         1 => left[0] == right[0],
         2..4 => ends::<2>(left, right),
         4..8 => ends::<4>(left, right),

@@ -97,9 +97,12 @@ fn generated() -> Result<()> {
     const PROGRAMS: &str = "50";
     cargo("build --workspace --locked --test syntax --bin porf").run()?;
     let (folder, porf) = (workshop("generated")?, executable(&target().join("debug"), "porf"));
-    let mut node = command("node", "");
-    node.arg(root().join("tests/differential/run.mjs")).arg(porf).args(["0", PROGRAMS]);
-    with_node(&mut node)?.current_dir(&folder).run()
+    for (script, count) in [("run.mjs", PROGRAMS), ("regexps.mjs", "5")] {
+        let mut node = command("node", "");
+        node.arg(root().join("tests/differential").join(script)).arg(&porf).args(["0", count]);
+        with_node(&mut node)?.current_dir(&folder).run()?;
+    }
+    Ok(())
 }
 
 fn lints() -> Result<()> {

@@ -4,6 +4,9 @@ use super::Subject;
 use crate::number::with_number_text;
 use crate::{Call, Intrinsic, JsString, Result, Root, StringBuilder, Value, View, Vm, atom};
 
+/// More is left to grow as needed, since converting an element may throw first.
+const MAX_RESERVED: usize = 1 << 24;
+
 pub fn join(vm: Vm, call: &Call) -> Result {
     let subject = Subject::of(vm, call)?;
     let separator = call.arg(0).defined().map_or(Ok(JsString::character(b',')), |separator| vm.to_string(separator))?;
@@ -37,13 +40,17 @@ fn join_with(vm: Vm, subject: Subject, separator: JsString, localized: bool) -> 
 }
 
 fn join_elements(vm: Vm, subject: Subject, separator: JsString, localized: bool) -> Result<JsString> {
-    let (mut text, separator) = (StringBuilder::new(vm), vm.view(separator)?);
-    vm.check_string_length(separator.len().saturating_mul((subject.length - 1).try_into().unwrap_or(usize::MAX)))?;
+    let mut text = StringBuilder::new(vm);
+    let gaps = separator.len(vm).saturating_mul((subject.length - 1).try_into().unwrap_or(usize::MAX));
+    vm.check_string_length(gaps)?;
+    if let Some(array) = subject.dense(vm) {
+        let lengths = array.items(vm).iter().filter_map(|item| item.as_string()).map(|item| item.len(vm));
+        // The builder copies short strings as whole words, for which it needs some room to spare.
+        text.reserve(lengths.fold(gaps + 16, usize::saturating_add).min(MAX_RESERVED), false)?;
+    }
     for index in 0..subject.length {
-        match separator.get(0).filter(|_| index > 0) {
-            Some(unit) if separator.len() == 1 => text.push(unit)?,
-            Some(_) => text.push_view(separator)?,
-            None => {}
+        if index > 0 {
+            text.push_string(separator)?;
         }
         let element = subject.get(vm, index)?;
         if let Some(number) = element.as_number().filter(|_| !localized) {

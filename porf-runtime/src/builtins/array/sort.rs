@@ -5,6 +5,9 @@ use super::edit::put_element;
 use super::{Subject, merge_sort};
 use crate::{Call, JsString, Object, Result, Value, Vm};
 
+/// How much of a start that all strings have in common is left out of their keys.
+const MAX_SKIPPED: usize = 64;
+
 pub fn sort(vm: Vm, call: &Call) -> Result {
     let comparator = comparator(vm, call)?;
     let subject = Subject::array_like(vm, call.this)?;
@@ -73,7 +76,7 @@ pub(crate) fn sort_by_function(vm: Vm, items: &mut [Value], function: Object) ->
 fn sort_as_strings(vm: Vm, items: &mut [Value]) -> Result<()> {
     let (texts, originals) = (vm.new_values(items.len())?, vm.values_from(items)?);
     let text = |position: u64| JsString::at(texts.get(vm, position as u32).payload()).flat_view(vm);
-    let mut shared = usize::MAX;
+    let mut shared = MAX_SKIPPED;
     for (index, &item) in (0..).zip(&*items) {
         let string = vm.to_string(item)?;
         texts.set(vm, index, string);

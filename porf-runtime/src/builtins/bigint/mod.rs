@@ -3,11 +3,30 @@
 mod arithmetic;
 
 use self::arithmetic::Arithmetic;
-use crate::{BigInt, Call, Class, Hint, Intrinsic, Operator, Result, Value, Vm};
+use crate::{BigInt, Call, Class, Hint, Intrinsic, Operator, Result, Root, Value, Vm};
 
 /// Links the arithmetic.
 pub fn install(vm: Vm) {
     vm.install_bigint_hooks(&Arithmetic);
+}
+
+/// The value of a static string of digits. Recent ones are kept, since a literal in a loop is evaluated each time.
+pub(crate) fn literal(vm: Vm, digits: Value) -> Result {
+    const KEPT: u32 = 128;
+    let known = vm.root(Root::BigIntLiterals).and_then(Value::as_values).map_or_else(
+        || {
+            install(vm);
+            vm.new_values(2 * KEPT as usize).inspect(|&known| vm.set_root(Root::BigIntLiterals, known))
+        },
+        Ok,
+    )?;
+    // Static strings lie side by side, so neighbours never share a place.
+    let index = 2 * (digits.payload() / 8 % KEPT);
+    if known.get(vm, index) != digits {
+        known.set(vm, index + 1, vm.to_bigint(digits)?);
+        known.set(vm, index, digits);
+    }
+    Ok(known.get(vm, index + 1))
 }
 
 pub fn link(vm: Vm, _: &Call) -> Result {

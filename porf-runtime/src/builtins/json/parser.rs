@@ -70,6 +70,16 @@ pub(super) fn is_special(unit: u16) -> bool {
 pub(super) const ESCAPES: [(u8, u8); 8] =
     [(b'"', b'"'), (b'\\', b'\\'), (b'n', 10), (b't', 9), (b'r', 13), (b'b', 8), (b'f', 12), (b'/', b'/')];
 
+/// [`ESCAPES`] by letter, with 0 for the rest.
+const UNESCAPED: [u8; 128] = {
+    let (mut table, mut index) = ([0; 128], 0);
+    while index < ESCAPES.len() {
+        table[ESCAPES[index].0 as usize] = ESCAPES[index].1;
+        index += 1;
+    }
+    table
+};
+
 /// It lives on the native stack, which keeps what it remembers alive.
 struct Parser<'a, U> {
     vm: Vm,
@@ -211,9 +221,9 @@ impl<'a, U: Unit> Parser<'a, U> {
                 }
                 text.push(unit as u16)?;
             } else {
-                let next = self.peek();
-                let escape = ESCAPES.iter().find(|escape| escape.0 == next).inspect(|_| self.at += 1);
-                text.push(escape.ok_or_else(|| self.unexpected())?.1)?;
+                let meaning = UNESCAPED.get(usize::from(self.peek())).filter(|&&meaning| meaning != 0);
+                text.push(*meaning.ok_or_else(|| self.unexpected())?)?;
+                self.at += 1;
             }
             start = self.at;
             if let Some(rest) = self.plain_text() {

@@ -28,13 +28,20 @@ fn convert(
     }
 }
 
-fn convert_each<I: Iterator<Item = char>>(vm: Vm, units: View, change: impl Fn(char) -> I) -> Result {
+#[inline(always)]
+fn convert_each<I: Iterator<Item = char>>(
+    vm: Vm,
+    units: View,
+    ascii: fn(&u8) -> u8,
+    change: impl Fn(char) -> I,
+) -> Result {
     /// The ideographs and the scripts around them have no case, and looking them up is slow.
     const CASELESS: core::ops::Range<u32> = 0x2e00..0xa640;
     let (mut text, mut at) = (StringBuilder::new(vm), 0);
     text.reserve(units.len(), !units.fits_narrow())?;
     while let Some((code_point, width)) = units.code_point(at) {
         match char::from_u32(code_point).filter(|_| !CASELESS.contains(&code_point)) {
+            Some(character) if character.is_ascii() => text.push(ascii(&(character as u8)))?,
             Some(character) => change(character).try_for_each(|changed| text.push_code_point(changed.into()))?,
             None => text.push(code_point as u16)?,
         }
@@ -56,7 +63,7 @@ pub fn to_lower(vm: Vm, call: &Call) -> Result {
         |vm, units| match find_unit(units, 'Σ' as u16, 0) {
             // Only its lower case depends on its neighbours.
             Some(_) => map_text(vm, units, 12, &|piece, text| text.push_str(&piece.to_lowercase())),
-            None => convert_each(vm, units, char::to_lowercase),
+            None => convert_each(vm, units, u8::to_ascii_lowercase, char::to_lowercase),
         },
     )
 }
@@ -68,6 +75,6 @@ pub fn to_upper(vm: Vm, call: &Call) -> Result {
         call,
         simple,
         |unit| matches!(char::from(unit), 'µ' | 'ß' | 'ÿ'),
-        |vm, units| convert_each(vm, units, char::to_uppercase),
+        |vm, units| convert_each(vm, units, u8::to_ascii_uppercase, char::to_uppercase),
     )
 }

@@ -5,11 +5,12 @@ use alloc::vec::Vec;
 use super::{clamped, this_string};
 use crate::{Call, Class, Result, Value, View, Vm, symbol};
 
+/// Most searches end within this many units, before vector code would have got going.
+const NEAR: usize = 16;
+
 /// The first position of a code unit from `start` on, which is within the haystack.
 #[inline]
 pub(crate) fn find_unit(haystack: View, unit: u16, start: usize) -> Option<usize> {
-    /// Most searches end within this many units, before `memchr` would have got going.
-    const NEAR: usize = 16;
     let offset = match haystack.slice(start..haystack.len()) {
         View::Wide(units) => find_ends(units, 0, [unit; 2]),
         View::Narrow(units) => {
@@ -30,7 +31,7 @@ fn find_ends<U: Copy + Eq>(units: &[U], distance: usize, [first, last]: [U; 2]) 
     let search = |from: usize, most| {
         Some(from + units[from..].iter().zip(&units[from + distance..]).take(most).position(matches)?)
     };
-    search(0, BLOCK / 2).or_else(|| {
+    search(0, NEAR).or_else(|| {
         let blocks = units.as_chunks::<BLOCK>().0.iter().zip(units[distance..].as_chunks::<BLOCK>().0);
         let clear = blocks
             .take_while(|(ones, others)| !ones.iter().zip(*others).fold(false, |found, pair| found | matches(pair)));
@@ -61,13 +62,35 @@ fn agreeing(haystack: View, at: usize, needle: View) -> usize {
     }
 }
 
+#[inline(always)]
+fn is_at(haystack: View, at: usize, needle: View) -> bool {
+    needle.len() <= haystack.len() - at && haystack.slice(at..at + needle.len()) == needle
+}
+
 /// Whether comparing at each candidate has come to cost much more than the distance covered.
 fn is_wasteful(compared: usize, covered: usize, needle: View) -> bool {
     compared / 4 > covered + needle.len()
 }
 
 /// StringIndexOf.
+#[inline(always)]
 pub(crate) fn find(vm: Vm, haystack: View, needle: View, start: usize) -> Result<Option<usize>> {
+    match (haystack, needle) {
+        (View::Narrow(units), View::Narrow(wanted @ [_, ..])) if units.len() <= start + NEAR => {
+            Ok(find_nearby(units, wanted, start))
+        }
+        _ => find_anywhere(vm, haystack, needle, start),
+    }
+}
+
+#[inline(never)]
+fn find_nearby(units: &[u8], wanted: &[u8], start: usize) -> Option<usize> {
+    let is_here = |window: &[u8]| window[0] == wanted[0] && View::Narrow(window) == View::Narrow(wanted);
+    Some(start + units.get(start..)?.windows(wanted.len()).position(is_here)?)
+}
+
+#[inline(never)]
+fn find_anywhere(vm: Vm, haystack: View, needle: View, start: usize) -> Result<Option<usize>> {
     if start + needle.len() > haystack.len() || needle.is_empty() {
         return Ok((start + needle.len() <= haystack.len()).then_some(start));
     }
@@ -177,11 +200,11 @@ pub fn includes(vm: Vm, call: &Call) -> Result {
 pub fn starts_with(vm: Vm, call: &Call) -> Result {
     let (haystack, needle) = operands(vm, call, true)?;
     let start = clamped(vm, call.arg(1), haystack.len(), 0)?;
-    Ok((agreeing(haystack, start, needle) == needle.len()).into())
+    Ok(is_at(haystack, start, needle).into())
 }
 
 pub fn ends_with(vm: Vm, call: &Call) -> Result {
     let (haystack, needle) = operands(vm, call, true)?;
     let start = clamped(vm, call.arg(1), haystack.len(), haystack.len())?.checked_sub(needle.len());
-    Ok(start.is_some_and(|start| agreeing(haystack, start, needle) == needle.len()).into())
+    Ok(start.is_some_and(|start| is_at(haystack, start, needle)).into())
 }

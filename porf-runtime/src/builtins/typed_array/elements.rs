@@ -102,16 +102,16 @@ pub fn position(
         return Ok(None);
     }
     let is_zero = is_float(kind) && wanted.as_number() == Some(0.0);
-    let other = if is_zero { bits ^ 1 << (8 * kind.size() - 1) } else { bits };
+    let ignored = u64::from(is_zero) << (8 * kind.size() - 1);
     let size = size(vm, array);
     let bytes = bytes(vm, array).get(start * size..end.min(array.len(vm)) * size).unwrap_or_default();
-    let found = for_size!(kind, N => scan(bytes.as_chunks::<N>().0, [element(bits), element(other)], backwards));
+    let found = for_size!(kind, N => scan(bytes.as_chunks::<N>().0, bits, ignored, backwards));
     Ok(found.map(|offset| start + offset))
 }
 
 /// It tests whole blocks without a branch, which compilers turn into vector code, and then looks within the right one.
-fn scan<const N: usize>(items: &[[u8; N]], [one, other]: [[u8; N]; 2], backwards: bool) -> Option<usize> {
-    let matches = |&item: &[u8; N]| (item == one) | (item == other);
+fn scan<const N: usize>(items: &[[u8; N]], bits: u64, ignored: u64, backwards: bool) -> Option<usize> {
+    let matches = |&item: &[u8; N]| element::<N>(widen(item) | ignored) == element(bits | ignored);
     let has_match = |block: &[[u8; N]; BATCH]| block.iter().fold(false, |found, item| found | matches(item));
     if backwards {
         let skipped = items.as_rchunks().1.iter().rev().take_while(|block| !has_match(block)).count() * BATCH;
