@@ -110,7 +110,8 @@ fn an_instance_that_its_own_callback_drops_finishes_the_call() -> Result<()> {
     let mut js = js::Instance::with_options(Options::new().collect_always())?;
     let object = Value::try_from(js.object()?)?;
     let owner = Arc::new(Mutex::new(Some(js)));
-    let result = object.invoke("run", (Function::new(move |_| Ok(drop(owner.lock().unwrap().take()))),))?;
+    let drop_it = Function::new(move |_| Ok(owner.lock().unwrap().take().is_some()));
+    let result = object.invoke("run", (drop_it,))?;
     assert_eq!(result.to::<String>().unwrap_err().kind(), ErrorKind::Stale);
     assert_eq!(object.get("run").unwrap_err().kind(), ErrorKind::Stale);
     Ok(())
