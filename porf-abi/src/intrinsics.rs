@@ -11,6 +11,8 @@ macro_rules! intrinsics {
 
         impl Intrinsic {
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
+            /// Profiles hold these, so a name must not change.
+            pub const NAMES: &[&str] = &[$(stringify!($variant),)*];
 
             /// The property of the global object that starts out holding it.
             pub const fn global_name(self) -> Option<&'static str> {

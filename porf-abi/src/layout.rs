@@ -132,6 +132,8 @@ pub mod function_info {
     pub const GENERATOR: u32 = 16;
     pub const ASYNC: u32 = 32;
     pub const ARROW: u32 = 64;
+    /// It stands for a built-in, so no stack shows it.
+    pub const HIDDEN: u32 = 128;
 }
 
 /// A shape says what kind of object has it, its prototype, and the order and attributes of its named properties.

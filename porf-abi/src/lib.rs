@@ -15,6 +15,7 @@ pub mod intrinsics;
 pub mod layout;
 pub mod matcher;
 pub mod memory;
+pub mod profile;
 pub mod reach;
 pub mod system;
 pub mod tags;

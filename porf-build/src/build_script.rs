@@ -29,6 +29,8 @@ pub struct Build {
     secure: bool,
     memcpy: bool,
     optimise: bool,
+    train: bool,
+    profile: Option<PathBuf>,
     lines: Lines,
     symbol_prefix: Option<String>,
     cc: cc::Build,
@@ -45,6 +47,8 @@ impl Default for Build {
             secure: false,
             memcpy: false,
             optimise: true,
+            train: false,
+            profile: None,
             lines: Lines::None,
             symbol_prefix: None,
             cc: default_cc(),
@@ -155,6 +159,22 @@ impl Build {
         self
     }
 
+    /// Makes slow code that records what it does, for `Instance::training_profile`. It needs no [`Self::profile`].
+    ///
+    /// ```no_run
+    /// porf_build::Build::new().profile("js/app.profile").train(std::env::var_os("CARGO_FEATURE_TRAIN").is_some());
+    /// ```
+    pub fn train(&mut self, train: bool) -> &mut Self {
+        self.train = train;
+        self
+    }
+
+    /// Optimises for what a training run has recorded in this file. A stale or wrong profile changes only speed.
+    pub fn profile(&mut self, path: impl AsRef<Path>) -> &mut Self {
+        self.profile = Some(path.as_ref().into());
+        self
+    }
+
     /// Lets a debugger break on lines of JS and show them in backtraces. The JS is then not optimised, and runs slowly.
     ///
     /// ```no_run
@@ -230,7 +250,9 @@ impl Build {
         let mut files = Files::new();
         files.system = if self.secure { self.system.min(System::Process) } else { self.system };
         let entries: Result<Vec<_>> = self.files.iter().map(|path| files.entry(path)).collect();
+        let profile = self.profile.as_deref().filter(|_| !self.train);
         let options = Options {
+            train: self.train,
             exports: true,
             defines: self.defines.clone(),
             inline_wasm: if self.secure { InlineWasm::Forbidden } else { self.inline_wasm.clone() },
@@ -239,9 +261,12 @@ impl Build {
             optimise: self.optimise && self.lines == Lines::None,
             ..Options::default()
         };
-        let program = entries.and_then(|entries| Program::compile(&entries, &mut files, &options));
+        let program = entries.and_then(|entries| {
+            let profile = profile.map(|path| files.profile(path)).transpose()?;
+            Program::compile(&entries, &mut files, &Options { profile, ..options })
+        });
         // A path as it was given may be a link that comes to point elsewhere.
-        for path in self.files.iter().map(PathBuf::as_path).chain(files.paths()) {
+        for path in self.files.iter().map(PathBuf::as_path).chain(profile).chain(files.paths()) {
             tell_cargo("rerun-if-changed", &path.to_string_lossy());
         }
         program

@@ -37,6 +37,9 @@ impl Executable<'_> {
         if !self.program.compiled.sites.is_empty() {
             units.push(Unit { name: "sampler".into(), source: include_str!("c/sampler.c").into(), cold: true });
         }
+        if self.program.compiled.is_training {
+            units.push(Unit { name: "trainer".into(), source: include_str!("c/trainer.c").into(), cold: true });
+        }
         units.push(Unit { name: "start".into(), source: self.main(), cold: true });
         Ok(units)
     }
@@ -68,6 +71,7 @@ impl Executable<'_> {
             ("MAIN", if is_bare { "porf_bare_main" } else { "porf_main" }.into()),
             ("ENTRIES", self.program.entries.to_string()),
             ("COLLECT_ALWAYS", u8::from(self.collect_always).to_string()),
+            ("TRAINING", u8::from(self.program.compiled.is_training).to_string()),
             ("FUNCTIONS(X)", functions.collect()),
             ("NATIVES(X)", natives.collect()),
         ];

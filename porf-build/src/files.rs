@@ -9,7 +9,7 @@ use std::{env, fs};
 
 use porf_abi::system::MODULE_PREFIX;
 use porf_compiler::syntax::MAX_SOURCE_SIZE;
-use porf_compiler::{Diagnostic, Entry, EntryKind, Loader, Traits};
+use porf_compiler::{Diagnostic, Entry, EntryKind, Loader, Profile, Traits};
 
 use crate::cache::fingerprint;
 use crate::error::{Error, Result};
@@ -51,6 +51,14 @@ impl Files {
         let real = path.canonicalize().map_err(Error::io("read", path))?;
         let text = self.read(&real).map_err(Error::io("read", path))?;
         Ok(Entry { name: self.name(real), text, kind: EntryKind::Detect })
+    }
+
+    /// Reads a profile, which then counts among the files of the build.
+    pub fn profile(&mut self, path: &Path) -> Result<Profile> {
+        let real = path.canonicalize().map_err(Error::io("read", path))?;
+        let text = self.read(&real).map_err(Error::io("read", path))?;
+        self.name(real);
+        Ok(Profile::parse(&path.to_string_lossy(), &text)?)
     }
 
     /// For an entry that is no file of its own, and imports from the folder of the file `container`.

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use lexopt::prelude::*;
 use porf_build::steps::{InlineWasm, Lines, Options, Standalone};
 
-const COMMANDS: &str = "`run`, `native`, `c`, `wasm`, `profile` or `explain`";
+const COMMANDS: &str = "`run`, `native`, `c`, `wasm`, `train`, `profile` or `explain`";
 
 pub enum Command {
     Help,
@@ -24,6 +24,7 @@ pub struct Job {
 /// What the steps after the compiler are told.
 #[derive(Debug)]
 pub struct Settings {
+    pub profile: Option<PathBuf>,
     pub compiler: Option<String>,
     /// From 0 to 3.
     pub level: u32,
@@ -42,6 +43,8 @@ pub enum Product {
     Run(Vec<OsString>),
     /// With the program's arguments, and where to write the stacks.
     Profile(Vec<OsString>, Option<PathBuf>),
+    /// With the program's arguments, and where to write the profile.
+    Training(Vec<OsString>, PathBuf),
     Explanation,
     Executable(PathBuf),
     C(Option<PathBuf>),
@@ -62,6 +65,7 @@ pub fn parse() -> Result<Command, lexopt::Error> {
     let (mut words, mut options, mut stage) = (Vec::new(), Options::default(), None);
     let (mut packages, mut is_secure, mut stacks, mut level) = (Vec::new(), false, None, None);
     let mut settings = Settings {
+        profile: None,
         compiler: None,
         level: 3,
         target: None,
@@ -78,6 +82,7 @@ pub fn parse() -> Result<Command, lexopt::Error> {
             Short('V') | Long("version") => return Ok(Command::Version),
             Long("define") => options.defines.push(parser.value()?.parse_with(parse_define)?),
             Long("allow-inline-wasm") => packages.push(parser.value()?.string()?),
+            Long("profile") => settings.profile = Some(parser.value()?.into()),
             Long("secure") => is_secure = true,
             Long("compiler") => settings.compiler = Some(parser.value()?.string()?),
             Long("cO") => level = Some(parser.value()?.parse_with(parse_level)?),
@@ -115,17 +120,23 @@ pub fn parse() -> Result<Command, lexopt::Error> {
             Ok(Product::Profile(words.by_ref().collect(), stacks.take()))
         }
         ("profile", None) => Err("`profile` works only on Linux with glibc; use `native -g` and the system's profiler"),
+        ("train", None) => output()
+            .map(|output| Product::Training(words.by_ref().collect(), output))
+            .ok_or("expected OUT, the profile to write"),
         ("explain", None) => Ok(Product::Explanation),
-        ("c" | "wasm" | "profile" | "explain", Some(_)) => Err("`--emit` goes with `run` or `native`"),
+        ("c" | "wasm" | "train" | "profile" | "explain", Some(_)) => Err("`--emit` goes with `run` or `native`"),
         _ => return Err(format!("there is no command `{command}`; expected {COMMANDS}").into()),
     };
     let (input, product) = (input.ok_or("expected the FILE to compile")?.into(), product?);
     if settings.target.is_some() && !matches!(product, Product::Executable(_)) {
         return Err("`--target` goes with `native`; the output of `c` and `wasm` suits every target".into());
     }
+    options.train = matches!(product, Product::Training(..));
     let is_profile = matches!(product, Product::Profile(..));
     if stacks.is_some() {
         return Err("`--stacks` goes with `profile`".into());
+    } else if options.train && (settings.profile.is_some() || settings.compiler.as_deref() == Some("zig")) {
+        return Err("`train` takes neither `--profile` nor `--compiler zig`".into());
     } else if is_profile && matches!(settings.compiler.as_deref(), Some("zig" | "tcc")) {
         return Err("`profile` needs gcc or clang".into());
     }

@@ -15,7 +15,7 @@ use std::process::{self, ExitCode};
 use arguments::{Command, Job, Product, Stage};
 use machine::Machine;
 use output::{deliver, print, replace, with_progress};
-use porf_build::steps::{Files, InlineWasm, Program, System};
+use porf_build::steps::{Files, InlineWasm, Program, Scratch, System};
 use rerun::Record;
 
 /// An error displays as a whole message, with its `error:`.
@@ -37,7 +37,7 @@ fn main() -> ExitCode {
 fn compile(job: Job) -> Result<()> {
     let cache = matches!(job.product, Product::Run(_)).then(machine::cache).transpose()?;
     let record = cache.as_ref().map(|cache| Record::of(&job, cache));
-    let Job { input, product, options, settings } = job;
+    let Job { input, product, mut options, settings } = job;
     if let (Product::Run(arguments), Some((executable, warnings))) =
         (&product, record.as_ref().and_then(Record::recall))
     {
@@ -50,6 +50,7 @@ fn compile(job: Job) -> Result<()> {
     let mut files = Files::new();
     files.system = if options.inline_wasm == InlineWasm::Forbidden { System::Process } else { System::Files };
     let entry = files.entry(&input)?;
+    options.profile = settings.profile.as_deref().map(|path| files.profile(path)).transpose()?;
     let program = with_progress("Compiling the JS", || Program::compile(&[entry], &mut files, &options))?;
     let warnings: String = program.compiled.warnings.iter().map(|warning| format!("{warning}\n\n")).collect();
     eprint!("{warnings}");
@@ -70,6 +71,9 @@ fn compile(job: Job) -> Result<()> {
                 deliver(profile::collapsed_stacks(&samples).as_bytes(), Some(&stacks), &sources)?;
             }
             if status.success() { Ok(()) } else { Err(format!("error: the program ended with {status}").into()) }
+        }
+        Product::Training(arguments, output) => {
+            deliver(&train(&machine.executable()?, &arguments)?, Some(&output), &sources)
         }
         Product::Explanation => print(program.compiled.explanation.as_bytes()),
         Product::Executable(mut output) => {
@@ -92,6 +96,17 @@ fn compile(job: Job) -> Result<()> {
             let text: String = units.map(|unit| format!("/* {}.c */\n{}\n", unit.name, unit.source)).collect();
             deliver(text.as_bytes(), output.as_deref(), &sources)
         }
+    }
+}
+
+/// Runs a program that is built for training, and gives its profile.
+fn train(program: &Path, arguments: &[OsString]) -> Result<Vec<u8>> {
+    let scratch = Scratch::inside(program.parent().unwrap_or(program))?;
+    let path = scratch.path().join("profile");
+    let failed = |cause| format!("error: cannot train the program: {cause}");
+    match process::Command::new(program).args(arguments).env("PORF_TRAINING", &path).status().map_err(failed)? {
+        status if status.success() => Ok(fs::read(&path).map_err(failed)?),
+        status => Err(format!("error: the program ended with {status}, so no profile was written").into()),
     }
 }
 

@@ -102,6 +102,9 @@ pub struct Options {
     /// Global names such as `process.env.MODE`, each with the text of the literal that replaces it.
     pub defines: Vec<(String, String)>,
     pub inline_wasm: InlineWasm,
+    /// Whether to make generic code that records a profile as it runs.
+    pub train: bool,
+    pub profile: Option<crate::Profile>,
     /// Checks the IR after every pass.
     pub verify: bool,
     /// Names of optimisation passes to leave out.
@@ -122,6 +125,8 @@ impl Default for Options {
             open_world: false,
             defines: Vec::new(),
             inline_wasm: InlineWasm::default(),
+            train: false,
+            profile: None,
             verify: false,
             skip_passes: Vec::new(),
             lines: Lines::None,

@@ -10,12 +10,14 @@ mod explain;
 mod input;
 pub mod interface;
 pub mod ir;
+mod loops;
 mod lower;
 mod output;
 mod passes;
 mod patterns;
 mod pipeline;
 mod predict;
+mod profile;
 mod scope;
 pub mod source;
 mod specialise;
@@ -26,6 +28,7 @@ mod wasm;
 pub use diagnostic::Diagnostic;
 pub use input::{Entry, EntryKind, InlineWasm, Lines, Loader, Options, Traits};
 pub use output::{Compiled, SITE_PREFIX, Site, Usage};
+pub use profile::Profile;
 
 /// The passes recurse over syntax trees and dominator trees, whose depth the parser limits. Only what is used of this
 /// is ever touched.

@@ -13,6 +13,8 @@ pub struct Compiled {
     pub interface: Interface,
     /// Whether it was compiled with [`crate::Options::interruptible`].
     pub is_interruptible: bool,
+    /// Whether it was compiled with [`crate::Options::train`].
+    pub is_training: bool,
     /// The runtime functions that the module imports.
     pub runtime_functions: Vec<RuntimeFn>,
     /// Whether calls that pass no string or object can run on `porf_runtime::bare`, apart from any instance.

@@ -6,12 +6,15 @@ use porf_abi::functions::RuntimeFn;
 use porf_regex::Flags;
 use rustc_hash::FxHashMap;
 
+use crate::Profile;
 use crate::ir::{BinaryOp, Constant, Function, FunctionId, Op, Program, StringId, UnaryOp, Value, VariableId};
 
 /// How many values are visited in search of one source.
 const MAX_STEPS: u32 = 500;
 /// In code units. No longer pattern would fit the budget.
 const MAX_SOURCE: usize = 4000;
+/// A pattern with less than this share of a profile's matches is left to the runtime.
+const NEGLIGIBLE: f64 = 0.001;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Pattern {
@@ -55,6 +58,12 @@ pub fn guess(program: &mut Program, live: &[FunctionId]) -> Vec<Pattern> {
     let mut texts: Vec<_> = texts.collect();
     texts.sort_by_key(|(source, _)| source.len());
     texts.into_iter().filter_map(|(source, flags)| Pattern::new(program, &source, flags)).collect()
+}
+
+/// Those that a training run has used, the most used first.
+pub fn observed(program: &mut Program, profile: &Profile) -> Vec<Pattern> {
+    let used = profile.patterns().into_iter().filter(|&(.., share)| share >= NEGLIGIBLE);
+    used.filter_map(|(source, flags, _)| Pattern::new(program, source, flags.encode_utf16())).collect()
 }
 
 fn is_nothing(op: &Op) -> bool {

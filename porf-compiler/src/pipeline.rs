@@ -4,13 +4,14 @@ use crate::bindings::Bindings;
 use crate::explain::explain;
 use crate::ir::{self, FunctionId, Op, Program, Shapes, Variant};
 use crate::predict::Prediction;
+use crate::profile::Outlines;
 use crate::source::Sources;
 use crate::specialise::specialise;
-use crate::{Compiled, Diagnostic, Entry, Loader, Options, arithmetic, lower, passes, patterns, usage, wasm};
+use crate::{Compiled, Diagnostic, Entry, Loader, Options, arithmetic, loops, lower, passes, patterns, usage, wasm};
 
 pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) -> Result<Compiled, Vec<Diagnostic>> {
     let mut sources = Sources::new();
-    let (mut program, warnings) = lower::lower(&mut sources, entries, loader, options)?;
+    let (mut program, mut warnings) = lower::lower(&mut sources, entries, loader, options)?;
     sources.files().for_each(|file| _ = program.strings.intern(sources.name(file)));
     let mut shapes = Shapes::default();
     let live = prepare_live_functions(&mut program, &shapes, options).map_err(bug)?;
@@ -18,15 +19,37 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
     let may_print = !options.exports && options.optimise && program.strings.find("console").is_some();
     let is_arithmetic = (options.exports || may_print)
         && !options.open_world
+        && !options.train
         && !program.is_interruptible
         && arithmetic::recognise(&mut program, &live, &bindings, may_print);
-    program.patterns = if options.optimise { patterns::guess(&mut program, &live) } else { Vec::new() };
-    let prediction = options.optimise.then(|| Prediction::new(&program, &live, &bindings)).flatten();
-    let mut variants = prediction.as_ref().map_or_else(Vec::new, |prediction| specialise(prediction, &mut shapes));
+    let outlines = (options.train || options.profile.is_some()).then(|| Outlines::new(&program, &live, &sources));
+    let (training, profile) = match options.train {
+        true => (outlines.as_ref(), None),
+        false => (None, options.profile.as_ref().zip(outlines.as_ref())),
+    };
+    warnings.extend(profile.and_then(|(profile, outlines)| profile.staleness(outlines)));
+    let specialises = options.optimise && !options.train;
+    if specialises {
+        program.patterns = match profile {
+            Some((profile, _)) => patterns::observed(&mut program, profile),
+            None => patterns::guess(&mut program, &live),
+        };
+        loops::add(&mut program)?;
+        for id in program.loops.values() {
+            passes::run(passes::GENERIC, &mut program.functions[id.index()], &shapes, &program.strings, options)
+                .map_err(bug)?;
+        }
+    }
+    let prediction = specialises.then(|| Prediction::new(&program, &live, &bindings, profile)).flatten();
+    let mut variants =
+        prediction.as_ref().map_or_else(Vec::new, |prediction| specialise(prediction, profile, &mut shapes));
     for variant in &mut variants {
         passes::run(passes::SPECIALISED, &mut variant.function, &shapes, &program.strings, options).map_err(bug)?;
     }
-    let output = wasm::emit(&program, &live, &bindings, &mut shapes, &variants, &sources, (options.lines, loader));
+    let used_loops = program.loops.values().filter(|&&id| variants.iter().any(|variant| variant.of == id));
+    let compiled: Vec<_> = live.iter().chain(used_loops).copied().collect();
+    let output =
+        wasm::emit(&program, &compiled, &bindings, &mut shapes, &variants, &sources, (options.lines, training, loader));
     let output = output.map_err(|function| too_large(&sources, program.function(function)))?;
     check_data_size(output.data_end)?;
     let explanation = options.explain.then(|| explain(&program, &live, prediction.as_ref(), &variants, &sources));
@@ -35,6 +58,7 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
         exports: program.exports.iter().map(|export| export.function.clone()).collect(),
         interface: program.interface.clone(),
         is_interruptible: program.is_interruptible,
+        is_training: options.train,
         is_arithmetic,
         runtime_functions: output.runtime_functions,
         usage: usage::find(&program, &live, &variants, &output.used_strings),

@@ -21,6 +21,9 @@ fn frames_of(vm: Vm, error: Object) -> Option<Values> {
 impl Vm {
     /// The frame is lost if there is no memory for it.
     pub(crate) fn add_frame(self, info: u32, line: u32) {
+        if self.load::<u32>(info + function_info::FLAGS) & function_info::HIDDEN != 0 {
+            return;
+        }
         let exception: Value = self.load(memory::EXCEPTION);
         let Some(error) = exception.of_class(self, Class::Error) else { return };
         let frames = frames_of(self, error).or_else(|| {

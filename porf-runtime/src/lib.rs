@@ -32,6 +32,7 @@ mod object;
 mod regex;
 mod string;
 mod table;
+mod training;
 mod typed_array;
 mod value;
 mod vm;

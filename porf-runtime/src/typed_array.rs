@@ -185,11 +185,17 @@ impl TypedArray {
     pub(crate) fn set_int(self, vm: Vm, index: u32, int: i32) -> Option<()> {
         use ElementKind::*;
         let kind = self.kind(vm);
-        (matches!(kind, Uint8 | Int8 | Uint16 | Int16 | Uint32 | Int32) && index < self.field(vm, WRITABLE_LENGTH))
-            // SAFETY: the element is in bounds and writable.
-            .then(|| unsafe {
-                write_element(kind, self.data(vm).add(index as usize * kind.size() as usize), int as u64)
-            })
+        let (data, index) = (self.data(vm), Some(index).filter(|&index| index < self.field(vm, WRITABLE_LENGTH))?);
+        // SAFETY: the element is in bounds and writable, and `data` is aligned.
+        unsafe {
+            match kind {
+                Uint8 | Int8 => data.add(index as usize).write(int as u8),
+                Uint16 | Int16 => data.cast::<u16>().add(index as usize).write(int as u16),
+                Uint32 | Int32 => data.cast::<i32>().add(index as usize).write(int),
+                _ => return None,
+            }
+        }
+        Some(())
     }
 
     /// TypedArraySetElement: it converts the value, and stores it if the index is then valid. Gives false if the array

@@ -59,6 +59,7 @@ pub enum Root {
     TimeOrigin,
     // The embedder.
     HostRecords,
+    Training,
     /// The number of roots.
     Count,
 }

@@ -154,6 +154,15 @@ impl Instance {
         (0..self.0.module.entries).try_for_each(run)
     }
 
+    /// What a module that is built for training has recorded.
+    pub fn training_profile(&self) -> Result<String> {
+        let untrained = || Error::new(ErrorKind::Unavailable, "a profile needs a module that is built for training");
+        self.0.call(false, |core| {
+            let profile = core.catch(core.vm.training_profile())?.ok_or_else(untrained)?;
+            core.source(profile.into()).text().map(String::from)
+        })
+    }
+
     /// What calls go through.
     #[inline(always)]
     pub fn core(&self) -> &Core {

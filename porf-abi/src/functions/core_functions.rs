@@ -46,6 +46,8 @@ macro_rules! core_functions {
             SetPropertyStrict = set_property_strict(object: Value, key: U32, value: Value, cache: U32) -> Value, Any;
             /// CreateDataPropertyOrThrow.
             DefineField = define_field(object: Value, key: U32, value: Value, cache: U32) -> Value, Any;
+            /// `GetGlobal`, with an inline cache.
+            LoadGlobal = load_global(name: Value, cache: U32) -> Value, Any;
             GetElement = get_element(object: Value, key: Value) -> Value, Any;
             SetElement = set_element(object: Value, key: Value, value: Value) -> Value, Any;
             SetElementStrict = set_element_strict(object: Value, key: Value, value: Value) -> Value, Any;
@@ -96,6 +98,8 @@ macro_rules! core_functions {
             /// Fills `cache` and gives the value of a data property that `object` has or inherits, or `undefined` if there is no
             /// such property. Gives a hole if it would have to run JS or throw.
             PeekProperty = peek_property(object: U32, key: U32, cache: U32) -> Value, Allocates;
+            /// Gives 1, and fills `cache`, if assigning to `key` just adds it to `object`, whose shape is static.
+            MayAddProperty = may_add_property(object: U32, key: U32, cache: U32) -> U32, Allocates;
             /// Flattens a rope in place and gives its `DATA`, or 0 if memory ran out.
             Flatten = flatten(string: U32) -> U32, Allocates;
             Concatenate = concatenate(left: U32, right: U32) -> Value, Allocates;
@@ -135,6 +139,15 @@ macro_rules! core_functions {
 
             /// `console.log` in an arithmetic program: of immediates and constant strings, with holes after the last.
             Print = print(a0: Value, a1: Value, a2: Value, a3: Value) -> Value, Any;
+
+            // Training. Probes are numbered in the order of the code, and `label` is a `profile::Label`.
+            /// A compiled function starts or resumes.
+            ObserveCall = observe_call(probe: U32, label: U64, info: U32) -> Unit, Allocates;
+            /// `key` is the property or element that is about to be accessed on `value`; or `true` if `value` is a new
+            /// instance; or else a hole.
+            Observe = observe(probe: U32, label: U64, value: Value, key: Value) -> Unit, Allocates;
+            /// Counts a use of `value`, if it is a regular expression.
+            ObservePattern = observe_pattern(value: Value) -> Unit, Allocates;
 
             // Exports. Numbers cross without these.
             /// Boxes a pair from the host; throws a TypeError for a ticket that is stale, foreign or forged.

@@ -7,7 +7,8 @@ use super::names::{Case, identifiers};
 use super::types::Types;
 
 /// The methods that an `Instance` may have of its own.
-const METHODS: &[&str] = &["new", "with_options", "call_raw", "to_value", "with_host", "interrupter"];
+const METHODS: &[&str] =
+    &["new", "with_options", "call_raw", "to_value", "with_host", "interrupter", "training_profile"];
 
 pub struct Function<'a> {
     pub export: &'a ExportedFunction,

@@ -1,6 +1,6 @@
 /* The `main` of a stand-alone program. The macros that describe the program come before this text. */
 
-#include <stddef.h>
+#include <stdlib.h>
 
 typedef void Function(void);
 
@@ -44,10 +44,16 @@ static const struct Program program = {
     INITIALIZE, CALL, RUN, functions, COUNT(functions), natives, COUNT(natives), SYSTEM,
 };
 
-int MAIN(const struct Program* program, unsigned entries, int collect_always);
+int MAIN(const struct Program* program, unsigned entries, int collect_always, void** instance);
+void porf_save_profile(void);
+
+void* porf_instance;
 
 int main(int argc, char** argv) {
   porf_arguments = argv;
-  int status = MAIN(&program, ENTRIES, COLLECT_ALWAYS);
+#if TRAINING
+  atexit(porf_save_profile);
+#endif
+  int status = MAIN(&program, ENTRIES, COLLECT_ALWAYS, &porf_instance);
   return status ? status : porf_status;
 }

@@ -106,7 +106,7 @@ fn typed_effects(typed: Typed, shapes: &Shapes) -> Effects {
         Typed::HasShape(_) | Typed::CheckShape(_) | Typed::CheckFlag(_) | Typed::TypedLength { .. } => {
             Effects::reading(Rest)
         }
-        Typed::CheckOwner(_) => Effects { reads: [Some(Rest), None], ..Effects::COLLECTS },
+        Typed::CheckOwner(_) | Typed::CheckMayAdd(..) => Effects { reads: [Some(Rest), None], ..Effects::COLLECTS },
         Typed::Peek(key) | Typed::PeekInherited(key) | Typed::PeekInstances(_, key) => {
             // An array's length is a property too, but is never peeked at.
             Effects { reads: [Some(Field(key)), None], ..Effects::COLLECTS }

@@ -1,5 +1,7 @@
 //! A whole program: its functions and what they share.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 
 use super::{Function, FunctionId, ScopeId, StringId, Strings, VariableId, WasmBlock};
@@ -15,6 +17,8 @@ pub struct Program {
     /// One function per entry script or module. It takes no arguments, and an instance runs it at most once.
     pub entries: Vec<FunctionId>,
     pub exports: Vec<Export>,
+    /// The functions that stand for methods of arrays, by their names; see [`crate::loops`].
+    pub loops: BTreeMap<StringId, FunctionId>,
     pub interface: Interface,
     /// The variable that holds each of the interface's imports.
     pub imports: Vec<VariableId>,
@@ -64,9 +68,17 @@ impl Program {
         &self.functions[id.index()]
     }
 
+    /// Whether it is one of [`Self::loops`].
+    pub fn is_loop(&self, id: FunctionId) -> bool {
+        self.function(id).flags & porf_abi::layout::function_info::HIDDEN != 0
+    }
+
     /// A function's name and place, for people.
     pub fn describe(&self, id: FunctionId, sources: &crate::source::Sources) -> String {
         let function = self.function(id);
+        if self.is_loop(id) {
+            return format!("Array.{}", self.strings.text(function.name));
+        }
         let Some((file, line)) = sources.line(function.span) else { return "(start)".into() };
         let name = self.strings.text(function.name).replace(char::is_control, " ");
         let is_file = self.entries.contains(&id) || function.span.start == function.span.end;

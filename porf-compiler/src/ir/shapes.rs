@@ -38,17 +38,37 @@ impl Shapes {
 
     pub fn literal(&mut self, keys: &[StringId]) -> ShapeId {
         let capacity = if keys.is_empty() { EMPTY_LITERAL_CAPACITY } else { (keys.len() as u32).next_multiple_of(2) };
+        self.literal_with(capacity, keys)
+    }
+
+    /// The shape of a literal with an even `capacity`, once it has these keys.
+    pub fn literal_with(&mut self, capacity: u32, keys: &[StringId]) -> ShapeId {
+        assert!(keys.len() <= capacity as usize);
         let root = Shape { parent: None, count: 0, capacity, constructor: None };
         let root = *self.literal_roots.entry(capacity).or_insert_with(|| Self::add(&mut self.all, root));
         self.extend(root, keys)
     }
 
-    /// The shape of a finished instance of `constructor`, which must always be given the same keys.
-    pub fn instance(&mut self, constructor: FunctionId, keys: &[StringId]) -> ShapeId {
-        let capacity = (keys.len() as u32).next_multiple_of(2).clamp(2, MAX_CAPACITY);
+    /// Gives a constructor a root with room for `count` properties, unless it has a root.
+    pub fn reserve_instances(&mut self, constructor: FunctionId, count: usize) -> ShapeId {
+        let capacity = (count as u32).next_multiple_of(2).clamp(2, MAX_CAPACITY);
         let root = Shape { parent: None, count: 0, capacity, constructor: Some(constructor) };
-        let root = *self.instance_roots.entry(constructor).or_insert_with(|| Self::add(&mut self.all, root));
-        self.extend(root, keys)
+        *self.instance_roots.entry(constructor).or_insert_with(|| Self::add(&mut self.all, root))
+    }
+
+    /// The shape of an instance of `constructor` that has these keys, if its root has room for them.
+    pub fn instance(&mut self, constructor: FunctionId, keys: &[StringId]) -> Option<ShapeId> {
+        let root = self.reserve_instances(constructor, keys.len());
+        (keys.len() <= self.get(root).capacity as usize).then(|| self.extend(root, keys))
+    }
+
+    /// The shape with one more property, which it must lack, if there is room for it.
+    pub fn add_property(&mut self, shape: ShapeId, key: StringId) -> Option<ShapeId> {
+        (self.get(shape).count < self.get(shape).capacity).then(|| self.extend(shape, &[key]))
+    }
+
+    pub fn root(&self, shape: ShapeId) -> ShapeId {
+        self.get(shape).parent.map_or(shape, |(parent, _)| self.root(parent))
     }
 
     pub fn instance_root(&self, constructor: FunctionId) -> Option<ShapeId> {

@@ -26,7 +26,11 @@ impl Strings {
     }
 
     pub fn find(&self, text: &str) -> Option<StringId> {
-        self.ids.get(&*text.encode_utf16().collect::<Vec<_>>()).copied()
+        self.find_units(&text.encode_utf16().collect::<Vec<_>>())
+    }
+
+    pub fn find_units(&self, units: &[u16]) -> Option<StringId> {
+        self.ids.get(units).copied()
     }
 
     pub fn units(&self, id: StringId) -> &[u16] {

@@ -50,6 +50,7 @@ pub enum IntOp {
     ShiftLeft,
     ShiftRight,
     ShiftRightUnsigned,
+    RotateRight,
     Multiply32,
     LeadingZeros,
 }
@@ -110,6 +111,8 @@ pub enum Typed {
     },
     /// `[boxed]`: checks that it fits the instruction's representation, and for an integer this range.
     Unbox(Range),
+    /// `[boxed]`: ToNumber, which checks that it is a number, a boolean, `null` or `undefined`.
+    ToFloat,
     /// `[int]`
     IntToFloat,
     /// `[bool]`
@@ -162,6 +165,8 @@ pub enum Typed {
     CheckFlag(u32),
     /// `[constructor]`: checks what `RuntimeFn::ClaimShape` says of this root.
     CheckOwner(ShapeId),
+    /// `[object of this shape]`: checks that assigning to the key just adds it.
+    CheckMayAdd(ShapeId, StringId),
     /// `[value]`: stands for a check that a branch has made.
     Pin,
 
@@ -359,6 +364,7 @@ impl IntOp {
             Self::ShiftRight => a.corners(count, |value, count| value >> count),
             Self::ShiftRightUnsigned => left.to_uint32().corners(count, |value, count| value >> count),
             Self::Multiply32 => a.corners(b, i64::saturating_mul).to_int32(),
+            Self::RotateRight => Range::INT32,
             Self::LeadingZeros => Range::new(0, 32),
         }
     }

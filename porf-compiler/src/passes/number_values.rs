@@ -175,6 +175,17 @@ impl Numbering<'_> {
         }
     }
 
+    /// The integer and the count, if these are `x >>> n` and `x << (32 - n)`. C compilers miss that among 64-bit values.
+    fn rotation(&self, right: Value, left: Value) -> Option<Vec<Value>> {
+        let shift = |value: Value, op| {
+            let instruction = Some(&self.function[value]).filter(|it| it.typed() == Some(Typed::IntOp(op)))?;
+            let Typed::Int(count @ 1..32) = self.function[instruction.operands[1]].typed()? else { return None };
+            Some((instruction.operands[0], count))
+        };
+        let ((shifted, down), (same, up)) = (shift(right, IntOp::ShiftRightUnsigned)?, shift(left, IntOp::ShiftLeft)?);
+        (shifted == same && down + up == 32).then(|| self.function[right].operands.clone())
+    }
+
     /// A value that the instruction is sure to give. It may also rewrite the instruction to a simpler one.
     fn simplify(&mut self, value: Value) -> Option<Value> {
         let instruction = &self.function[value];
@@ -185,12 +196,20 @@ impl Numbering<'_> {
             (Typed::Guard, Typed::Bool(true)) | (Typed::Flatten, Typed::String(_) | Typed::Flatten) => Some(operand),
             (Typed::FloatOp(FloatOp::Canonical), Typed::FloatOp(FloatOp::Canonical)) => Some(operand),
             (Typed::FloatToInt { .. } | Typed::FloorToInt, Typed::IntToFloat) => inner,
+            (Typed::IntOp(IntOp::Or | IntOp::Xor), _) => {
+                let [first, second] = [0, 1].map(|index| instruction.operands[index]);
+                let operands = self.rotation(first, second).or_else(|| self.rotation(second, first))?;
+                (self.function[value].op, self.function[value].operands) =
+                    (Op::Typed(Typed::IntOp(IntOp::RotateRight)), operands);
+                None
+            }
             (Typed::Truncate, Typed::IntToFloat) => {
                 let operands = vec![inner?, self.function.int(0)];
                 (self.function[value].op, self.function[value].operands) =
                     (Op::Typed(Typed::IntOp(IntOp::Or)), operands);
                 None
             }
+            (Typed::ToFloat, Typed::Box { .. }) if self.function[inner?].rep == Rep::Float => inner,
             (Typed::Unbox(range), Typed::Box { .. }) => {
                 let rewritten = match (self.function[inner?].rep, instruction.rep) {
                     (Rep::Int, Rep::Int) if !self.function[inner?].range.within(range) => Typed::CheckRange(range),

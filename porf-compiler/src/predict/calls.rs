@@ -40,7 +40,7 @@ impl<'a> Arguments<'a> {
 }
 
 impl Prediction<'_> {
-    fn class(&self, argument: Type) -> Class {
+    pub(super) fn class(&self, argument: Type) -> Class {
         match (self.objects(argument), argument.rep()) {
             ([Object::TypedArray(kind)], Rep::Object) => Class::TypedArray(*kind),
             ([Object::Function(function)], Rep::Object) => Class::Function(*function),
@@ -55,9 +55,9 @@ impl Prediction<'_> {
     /// Passes arguments to a function. Only the host's calls are `unlimited` in their number of contexts.
     pub(super) fn enter(&mut self, id: FunctionId, arguments: &Arguments, unlimited: bool) -> ContextId {
         let function = self.program.function(id);
-        let mut inputs = Vec::new();
+        let (mut inputs, mut is_narrow) = (Vec::new(), false);
         for &input in function.inputs() {
-            inputs.push(match function[input].op {
+            let given = match function[input].op {
                 Op::Parameter(index) => arguments.get(index as usize),
                 Op::This if arguments.new_target.is_none() => arguments.this,
                 Op::NewTarget => arguments.new_target.unwrap_or(Type::UNDEFINED),
@@ -68,7 +68,14 @@ impl Prediction<'_> {
                 }
                 Op::ClosureScope => Type::UNKNOWN,
                 _ => Type::UNDEFINED,
-            });
+            };
+            let (expected, sets_apart) = match (&function[input].op, arguments.new_target) {
+                (Op::NewTarget, None) | (Op::This, Some(_)) => (given, false),
+                (Op::NewTarget, _) => (self.informed_input(id, input, given, false).0.without(UNDEFINED), false),
+                _ => self.informed_input(id, input, given, unlimited),
+            };
+            inputs.push(expected);
+            is_narrow |= sets_apart;
         }
         let constructs = arguments.new_target.is_some();
         let mut key: Vec<_> = inputs.iter().map(|&input| self.class(input)).collect();
@@ -80,6 +87,7 @@ impl Prediction<'_> {
         };
         if find(&key).is_none() && known.len() >= MAX_CONTEXTS && !unlimited {
             key.fill(Class::Shared);
+            is_narrow = false;
         }
         let context = find(&key).unwrap_or_else(|| {
             let context = ContextId(self.contexts.len() as u32);
@@ -90,6 +98,7 @@ impl Prediction<'_> {
                 types,
                 reached,
                 callees: Default::default(),
+                is_narrow,
                 key,
                 queued: false,
             });
@@ -104,15 +113,16 @@ impl Prediction<'_> {
     }
 
     pub(super) fn enter_from_unknown(&mut self, function: FunctionId) {
-        let new_target =
-            (self.program.function(function).flags & CLASS != 0).then(|| self.sets.only(Object::Function(function)));
-        let context = self.enter(
-            function,
-            &Arguments { this: Type::UNKNOWN, new_target, given: &[], further: Type::UNKNOWN },
-            true,
-        );
-        self.escaped.push(context);
-        self.escape(self.peek(Cell::Result(context)));
+        let own = self.sets.only(Object::Function(function));
+        let (calls, constructs) = self.observed_ways(function);
+        let is_class = self.program.function(function).flags & CLASS != 0;
+        let ways = [(calls && !is_class).then_some(None), (constructs || is_class).then_some(Some(own))];
+        for new_target in ways.into_iter().flatten() {
+            let arguments = Arguments { this: Type::UNKNOWN, new_target, given: &[], further: Type::UNKNOWN };
+            let context = self.enter(function, &arguments, true);
+            self.escaped.push(context);
+            self.escape(self.peek(Cell::Result(context)));
+        }
     }
 
     pub(super) fn call(&mut self, site: Value, callee: Type, arguments: &Arguments) -> Type {

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::types::*;
 use super::{Cell, Prediction};
 use crate::ir::{
-    BinaryOp, Cfg, Constant, Function, FunctionId, Op, Program, Range, StringId, Terminator, UnaryOp, Value,
+    BinaryOp, Cfg, Constant, Function, FunctionId, Op, Program, Range, Rep, StringId, Terminator, UnaryOp, Value,
 };
 
 /// How a value is used.
@@ -19,6 +19,10 @@ const TEXT: Habit = 2;
 const KEY: Habit = 4;
 /// In a way that fits neither an integer nor a string.
 const OTHER: Habit = 8;
+/// As an argument, which the callee may well be about to test.
+const PASSED: Habit = 16;
+/// As what has elements.
+const INDEXED: Habit = 32;
 
 #[derive(Default)]
 pub struct Habits {
@@ -92,7 +96,10 @@ impl Reader {
         match function[value].op {
             // These are how a program truncates.
             Op::Binary(BitOr | ShiftLeft | ShiftRight | ShiftRightUnsigned) if number(&operands[1]) == Some(0.0) => {
-                [0; 3]
+                // A sum is truncated to make it wrap, unless that is to round it.
+                let sum = &function[operands[0]];
+                let is_fraction = |term| number(term).is_some_and(|it| it.fract() != 0.0);
+                [if sum.op == Op::Binary(Add) && !sum.operands.iter().any(is_fraction) { WHOLE } else { 0 }, 0, 0]
             }
             Op::Binary(BitAnd | BitOr | BitXor | ShiftLeft | ShiftRight | ShiftRightUnsigned) if has_number => {
                 [WHOLE; 3]
@@ -105,13 +112,13 @@ impl Reader {
             Op::Unary(UnaryOp::ToNumber | UnaryOp::ToNumeric) => [result & WHOLE, 0, 0],
             Op::Unary(UnaryOp::TypeOf | UnaryOp::IsNullish | UnaryOp::IsUndefined) => [OTHER; 3],
             Op::Runtime(porf_abi::functions::RuntimeFn::ToElementKey) => [0, result, 0],
-            Op::GetElement | Op::SetElement { .. } => [0, KEY, 0],
+            Op::GetElement | Op::SetElement { .. } => [INDEXED, KEY, 0],
             Op::GetProperty(key) if self.by_position.contains(&key) => [TEXT; 3],
             Op::GetProperty(key) if self.of_primitives.contains(&key) => [0; 3],
             Op::SetProperty { .. } => [OTHER, 0, 0],
             Op::Call(_) => match function[operands[0]].op {
                 Op::GetProperty(key) if self.by_position.contains(&key) => [OTHER, 0, WHOLE],
-                _ => [OTHER, 0, 0],
+                _ => [OTHER, 0, PASSED],
             },
             _ => [0; 3],
         }
@@ -119,6 +126,24 @@ impl Reader {
 }
 
 impl Prediction<'_> {
+    /// Drops from the type of a property what has come from other objects that the analysis has mixed up with its owner.
+    pub(super) fn unmix(&mut self, value: Value, found: Type) -> Type {
+        let id = self.context(self.current).function;
+        let Op::GetProperty(key) = self.program.function(id)[value].op else { return found };
+        let own = self.habits.values[&id][value.index()];
+        let (named, arrays) = (self.read(Cell::Named(key)), self.read(Cell::TypedArrays(key)));
+        let is_precise = found.is_object() && self.objects(found).iter().all(|it| matches!(it, Object::TypedArray(_)));
+        if own & INDEXED != 0 && arrays.rep() == Rep::Object && !is_precise && !found.is_none() {
+            return arrays.with(named.bits & (UNDEFINED | NULL));
+        }
+        let is_counted_with = self.habits.names[&key] & !(KEY | PASSED) == WHOLE && !self.facts(id).is_tested(value);
+        if is_counted_with && !named.has(UNDEFINED) && found.is(INT | UNDEFINED) {
+            found.without(UNDEFINED)
+        } else {
+            found
+        }
+    }
+
     /// Replaces what is unknown of a value's type by a guess, where its uses allow one.
     pub(super) fn refine(&mut self, value: Value, found: Type) -> Type {
         let id = self.context(self.current).function;
@@ -126,13 +151,13 @@ impl Prediction<'_> {
         let (habit, seen) = match instruction.op {
             Op::This => return self.usual_receiver(id, found),
             Op::GetProperty(key) if self.names.length == Some(key) && !self.facts(id).is_tested(value) => {
-                return if own & OTHER == 0 { Type::int(Range::LENGTH) } else { found };
+                return if own & OTHER == 0 && own != PASSED { Type::int(Range::LENGTH) } else { found };
             }
             Op::GetProperty(key) => (self.habits.names[&key], found.bits | self.read(Cell::Named(key)).bits),
             _ => (own, found.bits),
         };
         let may_be_absent = seen & (UNDEFINED | NULL) != 0 && (found.has(UNDEFINED) || self.facts(id).is_tested(value));
-        match (habit & !KEY, seen & !(UNKNOWN | ABSENT)) {
+        match (habit & !(KEY | PASSED | INDEXED), seen & !(UNKNOWN | ABSENT)) {
             _ if found.objects != Objects::NONE || may_be_absent => found,
             (WHOLE, 0 | INT) if !self.facts(id).is_tested(value) || seen & INT != 0 => Type::int(UNBOUNDED),
             (TEXT, 0 | STRING) if !self.facts(id).is_tested(value) || seen & STRING != 0 => Type::STRING,

@@ -17,6 +17,8 @@ pub enum Cell {
     Variable(VariableId),
     Input(ContextId, usize),
     Result(ContextId),
+    /// What a call of `reduce` carries from one element to the next.
+    Total(ContextId, Value),
     Field(Object, StringId),
     /// What is stored under computed keys.
     Elements(Object),
@@ -26,6 +28,8 @@ pub enum Cell {
     Stray(Option<StringId>),
     /// The kinds of value that any object has under a name, with [`GETTER_MARK`] for objects.
     Named(StringId),
+    /// The typed arrays that any object has under a name, with [`STRING`] if any has a string or a plain array there.
+    TypedArrays(StringId),
     /// The prototypes that have a function as a method.
     Homes(FunctionId),
     /// The instances that inherit from a prototype.
@@ -76,7 +80,7 @@ impl Prediction<'_> {
     }
 
     pub(super) fn raise(&mut self, flag: Cell) -> bool {
-        self.write(flag, Type::of(TRUE))
+        flag != Cell::Irregular(Object::ANY_ARRAY) && self.write(flag, Type::of(TRUE))
     }
 
     fn raised(&mut self, flag: Cell) -> bool {
@@ -126,7 +130,17 @@ impl Prediction<'_> {
 
     fn note_named(&mut self, key: Option<StringId>, value: Type) {
         let objects = if value.objects == Objects::NONE { 0 } else { GETTER_MARK };
-        key.map(|key| self.write(Cell::Named(key), Type::of(value.bits | objects)));
+        let Some(key) = key else { return };
+        self.write(Cell::Named(key), Type::of(value.bits | objects));
+        self.write(Cell::TypedArrays(key), Type::of(value.bits & STRING));
+        for object in self.each(value) {
+            let indexed = match object {
+                Object::TypedArray(_) => self.sets.only(object),
+                Object::Array(..) => Type::STRING,
+                _ => continue,
+            };
+            self.write(Cell::TypedArrays(key), indexed);
+        }
     }
 
     /// Notes that there are instances of a function, for the methods that they inherit.
@@ -218,7 +232,7 @@ impl Prediction<'_> {
                     None => Type::UNKNOWN,
                 },
                 Object::Intrinsic(owner) => self.method(owner, key),
-                Object::Method(..) => Type::UNKNOWN,
+                Object::Method(..) | Object::Other => Type::UNKNOWN,
                 _ => self.look_up(object, key, MAX_CHAIN),
             };
             result = self.join(result, found);
@@ -274,6 +288,7 @@ impl Prediction<'_> {
                     }
                     self.escape(value);
                 }
+                Object::TypedArray(_) if self.objects(receiver).len() > 1 || receiver.has(UNKNOWN) => {}
                 _ => {
                     if !is_known {
                         self.raise(Cell::Irregular(object));
@@ -324,7 +339,12 @@ impl Prediction<'_> {
     pub(super) fn set_element(&mut self, receiver: Type, key: Type, value: Type) {
         self.store_in_unknown(receiver, None, value);
         for object in self.each(receiver) {
-            if key.has(STRING) || !matches!(object, Object::Array(..) | Object::TypedArray(_)) {
+            // All typed arrays of a kind are one object here, so it takes more than a chance to spoil them.
+            let is_indexed = match object {
+                Object::Array(..) => !key.has(STRING),
+                _ => matches!(object, Object::TypedArray(_)),
+            };
+            if !is_indexed {
                 self.raise(Cell::Irregular(object));
             }
             if !matches!(object, Object::TypedArray(_)) {
@@ -336,7 +356,7 @@ impl Prediction<'_> {
     /// Notes that the objects' shapes may change, in ways that the analysis does not follow.
     pub(super) fn reshape(&mut self, value: Type) {
         self.escape(value);
-        for object in self.each(value) {
+        for object in self.each(value).into_iter().filter(|object| !matches!(object, Object::TypedArray(_))) {
             self.raise(Cell::Irregular(object));
             if !matches!(object, Object::Array(..)) {
                 self.store(object, None, Type::UNKNOWN);

@@ -55,6 +55,9 @@ impl Prediction<'_> {
         let (receiver, first) = (arguments.this.without(ABSENT), arguments.get(0));
         let spread = Some(arguments.further).filter(|further| !further.is(UNDEFINED));
         let all: Vec<Type> = arguments.given.iter().copied().chain(spread).collect();
+        if owner == Intrinsic::ArrayPrototype {
+            self.enter_loop(site, key, arguments);
+        }
         match builtin {
             Builtin::Constant(_) => Type::NONE,
             Builtin::Math(RuntimeFn::MathPow, _) => {
@@ -123,13 +126,11 @@ impl Prediction<'_> {
             }
             Builtin::Reduce => {
                 let element = self.elements(receiver);
-                let so_far = self.context(self.current).types[site.index()];
-                let total = self.widen(so_far, arguments.given.get(1).copied().unwrap_or(element));
+                let cell = Cell::Total(self.current, site);
+                self.write(cell, arguments.given.get(1).copied().unwrap_or(element));
+                let total = self.read(cell);
                 let next = self.call_back(site, first, &[total, element, INDEX, receiver]);
-                let total = self.widen(total, next);
-                if total != so_far {
-                    self.enqueue(self.current);
-                }
+                self.write(cell, next);
                 total
             }
             Builtin::From => {
@@ -152,6 +153,20 @@ impl Prediction<'_> {
                 self.reshape(first);
                 self.call_unknown(arguments)
             }
+        }
+    }
+
+    /// Follows a call into the function that may stand for the method, if its callback is known.
+    fn enter_loop(&mut self, site: Value, key: StringId, arguments: &Arguments) {
+        let Some(&function) = self.program.loops.get(&key) else { return };
+        let (array, callback) = (arguments.this.without(ABSENT), arguments.get(0).without(ABSENT));
+        let is_plain =
+            array.is_object() && self.objects(array).iter().all(|object| matches!(object, Object::Array(..)));
+        let fits = arguments.given.len() + 1 == self.program.function(function).length as usize;
+        if is_plain && fits && self.only_function(callback).is_some() {
+            let given = [&[array, callback], &arguments.given[1..]].concat();
+            let context = self.enter(function, &Arguments::plain(&given), true);
+            self.contexts[self.current.0 as usize].callees.insert((site, function), context);
         }
     }
 

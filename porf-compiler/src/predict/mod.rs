@@ -14,6 +14,7 @@ mod heap;
 mod inline_wasm;
 mod instances;
 mod library;
+mod observed;
 mod transfer;
 pub mod types;
 
@@ -28,10 +29,12 @@ pub use self::builtins::{Builtin, math_builtin, typed_array_kind};
 use self::calls::Class;
 pub use self::facts::Facts;
 pub use self::heap::Cell;
+pub use self::observed::Site;
 pub use self::types::{Object, Type};
 use self::types::{ObjectSets, Objects, UNKNOWN};
 use crate::bindings::Bindings;
 use crate::ir::{FunctionId, Op, Program, StringId, Value};
+use crate::profile::{Outlines, Profile};
 
 /// How many instructions are visited before the analysis gives up, and the program is left generic.
 const MAX_STEPS: usize = 4_000_000;
@@ -48,6 +51,8 @@ pub struct Context {
     pub reached: Vec<bool>,
     /// The context that each call leads to, per function that it may call or have a built-in call.
     pub callees: BTreeMap<(Value, FunctionId), ContextId>,
+    /// Whether its arguments are just some of those that a profile has seen, whose types are then too wide for it.
+    pub is_narrow: bool,
     key: Vec<Class>,
     queued: bool,
 }
@@ -64,6 +69,7 @@ pub struct Prediction<'p> {
     pub names: Names,
     facts: Vec<Option<Facts>>,
     habits: habits::Habits,
+    observed: BTreeMap<FunctionId, observed::Observed>,
     contexts: Vec<Context>,
     contexts_of: FxHashMap<FunctionId, Vec<ContextId>>,
     sets: ObjectSets,
@@ -87,7 +93,13 @@ pub struct Names {
 }
 
 impl<'p> Prediction<'p> {
-    pub fn new(program: &'p Program, live: &[FunctionId], bindings: &'p Bindings) -> Option<Self> {
+    pub fn new(
+        program: &'p Program,
+        live: &[FunctionId],
+        bindings: &'p Bindings,
+        profile: Option<(&Profile, &Outlines)>,
+    ) -> Option<Self> {
+        let live: Vec<_> = live.iter().chain(program.loops.values()).copied().collect();
         let mut facts: Vec<Option<Facts>> = program.functions.iter().map(|_| None).collect();
         live.iter().for_each(|&id| facts[id.index()] = Some(Facts::new(program.function(id))));
         let mut instructions = live.iter().flat_map(|&id| &program.function(id).instructions);
@@ -98,6 +110,7 @@ impl<'p> Prediction<'p> {
         let habits = habits::Habits::new(program, graphs, has_bigints);
         let mut prediction = Self {
             habits,
+            observed: BTreeMap::new(),
             program,
             bindings,
             entries: Vec::new(),
@@ -119,6 +132,9 @@ impl<'p> Prediction<'p> {
             settled: false,
             steps: 0,
         };
+        if let Some((profile, outlines)) = profile {
+            prediction.read_profile(profile, outlines);
+        }
         prediction.solve().map(|()| prediction)
     }
 
@@ -132,6 +148,12 @@ impl<'p> Prediction<'p> {
             self.enter_exports(with_objects);
             self.drain()?;
         }
+        for function in self.observed.keys().copied().collect::<Vec<_>>() {
+            if !self.program.entries.contains(&function) {
+                self.enter_from_unknown(function);
+            }
+        }
+        self.drain()?;
         self.settled = true;
         (0..self.contexts.len() as u32).for_each(|id| self.enqueue(ContextId(id)));
         self.drain()
@@ -161,6 +183,15 @@ impl<'p> Prediction<'p> {
 
     pub fn facts(&self, function: FunctionId) -> &Facts {
         self.facts[function.index()].as_ref().expect("only live functions have closures")
+    }
+
+    /// The operations that a profile has counted in the program's functions.
+    pub fn observed_work(&self) -> f64 {
+        self.observed.values().map(|observed| observed.work).sum()
+    }
+
+    pub fn contexts(&self) -> impl Iterator<Item = ContextId> + use<> {
+        (0..self.contexts.len() as u32).map(ContextId)
     }
 
     /// Whether the function has any context.

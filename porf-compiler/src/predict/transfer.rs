@@ -51,6 +51,11 @@ impl<'p> Prediction<'p> {
         self.context(self.current).type_of(self.function(), value)
     }
 
+    fn operand_of(&self, user: Value, operand: Value) -> Type {
+        let expected = self.informed(self.current, user, operand, self.type_of(operand));
+        if self.objects(expected).last() == Some(&Object::Other) { expected.with(UNKNOWN) } else { expected }
+    }
+
     pub(super) fn analyse(&mut self) {
         let (function, id) = (self.function(), self.context(self.current).function);
         let order = self.facts(id).cfg.order.clone();
@@ -63,8 +68,11 @@ impl<'p> Prediction<'p> {
                 }
                 self.steps += 1 + function[block].body.len();
                 for (index, &value) in function[block].body.iter().enumerate() {
-                    let result = self.transfer(value, index);
-                    let result = if result.has(UNKNOWN) { self.refine(value, result) } else { result };
+                    let guess = self.transfer(value, index);
+                    let guess = self.unmix(value, guess);
+                    let result = self.informed(self.current, value, value, guess);
+                    let result =
+                        if result.has(UNKNOWN) && result == guess { self.refine(value, result) } else { result };
                     let old = self.here().types[value.index()];
                     self.here().types[value.index()] = self.join(old, result);
                 }
@@ -116,7 +124,7 @@ impl<'p> Prediction<'p> {
     fn transfer(&mut self, value: Value, index: usize) -> Type {
         let function = self.function();
         let instruction = &function[value];
-        let types: Vec<Type> = instruction.operands.iter().map(|&operand| self.type_of(operand)).collect();
+        let types: Vec<Type> = instruction.operands.iter().map(|&operand| self.operand_of(value, operand)).collect();
         let (first, facts) =
             (types.first().copied().unwrap_or(Type::NONE), self.facts(self.context(self.current).function));
         match instruction.op {
@@ -194,6 +202,7 @@ impl<'p> Prediction<'p> {
                 if first.is_object() && first.bits == 0 { first } else { self.join(given, types[1]) }
             }
             Op::BindThis | Op::ChooseResult => first,
+            Op::Intrinsic(Intrinsic::Array) => self.sets.only(Object::Intrinsic(Intrinsic::Array)),
             Op::NewClosure(closure) => self.sets.only(Object::Function(closure)),
             Op::NewObject(ref keys) => {
                 let object = Object::Literal(self.context(self.current).function, value);
@@ -337,6 +346,10 @@ impl<'p> Prediction<'p> {
                 types.get(2).map(|&stored| self.write(Cell::Private(name), stored));
                 let held = self.read(Cell::Private(name));
                 if held.is_none() && self.settled { Type::UNKNOWN } else { held }
+            }
+            DefineElement if self.program.is_loop(self.context(self.current).function) => {
+                self.set_element(first, types[1], types[2]);
+                Type::NONE
             }
             DeleteProperty | DefineElement | CopyDataProperties | SetLiteralPrototype | DefinePrivate => {
                 self.reshape(first);

@@ -29,6 +29,13 @@ pub enum Object {
     Method(Intrinsic, StringId),
     /// What the host makes for the struct with this definition.
     Record(usize),
+    /// Any object, of which a profile says no more.
+    Other,
+}
+
+impl Object {
+    /// The plain arrays that a profile has seen.
+    pub const ANY_ARRAY: Self = Self::Array(ContextId(0), Value(u32::MAX));
 }
 
 /// A set of objects, kept in [`ObjectSets`].

@@ -153,7 +153,13 @@ impl<'b, 'a, 'p> Builder<'b, 'a, 'p> {
 
     /// What was predicted for a value of the generic function.
     pub fn expected(&self, value: Value) -> Type {
-        self.context().type_of(self.generic(), value)
+        let expected = self.context().type_of(self.generic(), value);
+        let op = &self.generic()[value].op;
+        if matches!(op, Op::GetProperty(_) | Op::GetElement | Op::Call(_)) {
+            self.plan.cautious(expected)
+        } else {
+            expected
+        }
     }
 
     pub fn define(&mut self, value: Value, operand: Operand) {

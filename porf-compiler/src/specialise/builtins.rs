@@ -7,7 +7,7 @@ use porf_abi::memory;
 use super::builder::Builder;
 use super::operands::{Numeric, Operand};
 use crate::ir::{Comparison, Constant, FloatOp, IntOp, KnownShape, Range, Rep, Typed, Value};
-use crate::predict::types::{ABSENT, INT, NEGATIVE_ZERO};
+use crate::predict::types::{ABSENT, FRACTION, INT, NEGATIVE_ZERO, UNDEFINED};
 use crate::predict::{Builtin, Type, typed_array_kind};
 
 impl Builder<'_, '_, '_> {
@@ -38,8 +38,9 @@ impl Builder<'_, '_, '_> {
     ) -> Option<Operand> {
         let (expected, tested) = (self.expected(site), self.facts().is_tested(site));
         match (builtin, arguments) {
+            (Builtin::Push | Builtin::Pop, _) if self.sequence_shapes(receiver)? != [KnownShape::Array] => return None,
             (Builtin::Push, [_, ..]) => return Some(self.push(receiver, arguments)),
-            (Builtin::Pop, []) => return Some(self.pop(receiver, tested)),
+            (Builtin::Pop, []) => return Some(self.pop(receiver, tested || expected.has(UNDEFINED))),
             _ if arguments.iter().any(|&argument| self.numeric(argument) == Numeric::No) => return None,
             _ => {}
         }
@@ -76,7 +77,13 @@ impl Builder<'_, '_, '_> {
                 let string = self.string(receiver);
                 let index = arguments.first().map(|&index| self.as_int(index)).unwrap_or_else(|| self.function.int(0));
                 let use_unit = if builtin == Builtin::CharAt { Self::character } else { Self::plain };
-                return Some(self.at_character(string, index, None, use_unit));
+                let has_missed = builtin == Builtin::CharCodeAt && expected.has(FRACTION);
+                return Some(self.at_character(
+                    string,
+                    index,
+                    has_missed.then(|| Constant::number(f64::NAN)),
+                    use_unit,
+                ));
             }
             (Builtin::FromCharCode, &[argument]) => {
                 let operands = [self.as_bits(argument), self.function.int(Range::CODE_UNIT.high)];

@@ -1,11 +1,12 @@
 //! Specialises calls of the program's own functions: inlines the small ones, and calls variants of the others.
 
+use porf_abi::intrinsics::Intrinsic;
 use porf_abi::layout::function_info::CONSTRUCTOR;
 
 use super::builder::Builder;
 use super::operands::Operand;
-use crate::ir::{FunctionId, Op, Rep, Typed, Value};
-use crate::predict::{ContextId, Object, Type};
+use crate::ir::{Comparison, FunctionId, Op, Rep, Typed, Value};
+use crate::predict::{Builtin, ContextId, Object, Type};
 
 /// More callees than this at one call are left to the function table.
 const MAX_CALLEES: usize = 4;
@@ -19,6 +20,8 @@ const MAX_UNROLLING: usize = 2;
 const MAX_INLINED_SIZE: usize = 6_000;
 const MAX_INLINED_SIZE_IN_LARGE_PROGRAM: usize = 1_200;
 const MAX_INLINING_DEPTH: usize = 8;
+/// A call that makes up this share of a profile's operations is worth as much as one in a loop.
+const FREQUENT: f64 = 1.0 / 2000.0;
 
 /// A call whose callee is known.
 #[derive(Clone, Copy)]
@@ -51,7 +54,7 @@ impl Builder<'_, '_, '_> {
 
     /// Has variants made for what an instruction that stays generic will call.
     pub fn consider_callees(&mut self, site: Value) {
-        for (_, callee) in self.callees(site) {
+        for (_, callee) in self.callees(site).into_iter().filter(|&(to, _)| !self.prediction.program.is_loop(to)) {
             let hot = self.is_hot() || self.prediction.calls_back(self.frames[self.frame].context, site);
             self.plan.consider(callee, hot);
         }
@@ -61,8 +64,24 @@ impl Builder<'_, '_, '_> {
         let constructs = matches!(self.generic()[site].op, Op::Construct(_));
         let call = Call { callee: operands[0], receiver: operands[1], constructs, arguments: &operands[2..] };
         match self.function[call.callee.value].typed() {
+            Some(Typed::Original(Intrinsic::ArrayPrototype, key))
+                if !constructs && self.prediction.program.loops.contains_key(&key) =>
+            {
+                return self.call_loop(site, self.prediction.program.loops[&key], call);
+            }
             Some(Typed::Original(owner, key)) if !constructs => {
                 return self.call_builtin(site, self.prediction.builtin(owner, key)?, call.receiver, call.arguments);
+            }
+            // A built-in that has been put in a variable, as in `const { floor } = Math`.
+            _ if !constructs && matches!(self.prediction.objects(call.callee.expected), [Object::Method(..)]) => {
+                let Object::Method(owner, key) = self.prediction.objects(call.callee.expected)[0] else { return None };
+                let builtin = self.prediction.builtin(owner, key).filter(|builtin| builtin.is_inlined())?;
+                (call.callee.expected.is_object() && !matches!(builtin, Builtin::Constant(_))).then_some(())?;
+                let original = self.check_certain(Typed::Original(owner, key), &[], Rep::Object, true);
+                let callee = self.object(call.callee);
+                let is_original = self.compare(Comparison::Equal, callee, original);
+                self.check_certain(Typed::Guard, &[is_original], Rep::Unit, true);
+                return self.call_builtin(site, builtin, call.receiver, call.arguments);
             }
             Some(Typed::Intrinsic(class)) if constructs && call.receiver.value == call.callee.value => {
                 return self.construct_builtin(class, call.arguments);
@@ -83,7 +102,9 @@ impl Builder<'_, '_, '_> {
             return None;
         }
         let hot = self.is_hot();
-        if !callees.iter().all(|&(_, context)| self.should_inline(context) || self.plan.variant(context, hot).is_some())
+        if !callees
+            .iter()
+            .all(|&(_, context)| self.should_inline(site, context) || self.plan.variant(context, hot).is_some())
         {
             return None;
         }
@@ -92,28 +113,56 @@ impl Builder<'_, '_, '_> {
         }
         let tests: Vec<_> = callees.iter().map(|&(function, _)| Typed::HasCode(function)).collect();
         let object = self.object(call.callee);
-        Some(self.cases(object, &tests, true, &mut |builder, test, closure| {
-            let (function, context) = callees[tests.iter().position(|&other| other == test).unwrap_or(0)];
+        let arm = |builder: &mut Self, index: usize, closure| {
+            let Some(&(function, context)) = callees.get(index) else { return builder.unspecialised(site, operands) };
             let callee = Operand { value: closure, code: Some(function), ..call.callee };
             let receiver = if constructs && call.receiver.value == call.callee.value { callee } else { call.receiver };
             builder.call_known(site, context, Call { callee, receiver, ..call })
-        }))
+        };
+        // Other inputs than those of the training bring other callees to a call that has had several.
+        Some(if callees.len() > 1 && self.site(site).is_some() {
+            self.cases_or(object, &tests, &mut |builder, index, closure| arm(builder, index, closure))
+        } else {
+            self.cases(object, &tests, true, &mut |builder, test, closure| {
+                arm(builder, tests.iter().position(|&other| other == test).unwrap_or(0), closure)
+            })
+        })
     }
 
-    fn should_inline(&self, context: ContextId) -> bool {
-        let facts = self.prediction.facts(self.prediction.context(context).function);
+    /// Calls the variant of one of [`crate::loops`] that has the callback in it.
+    fn call_loop(&mut self, site: Value, function: FunctionId, call: Call) -> Option<Operand> {
+        let &context = self.context().callees.get(&(site, function))?;
+        let code = self.prediction.only_function(call.arguments.first()?.expected)?;
+        let fits = call.arguments.len() + 1 == self.prediction.program.function(function).length as usize;
+        let is_rare =
+            self.site(site).is_some_and(|site| site.count < FREQUENT * FREQUENT.sqrt() * self.plan.observed_work);
+        (fits && !(is_rare && self.plan.is_large)).then_some(())?;
+        self.plan.variant(context, true)?;
+        let (array, closure) = (self.plain_array(call.receiver), self.object(call.arguments[0]));
+        let closure = self.check(Typed::CheckCode(code), &[closure], Rep::Object);
+        self.check_pristine(Intrinsic::ArrayPrototype);
+        self.check_pristine(Intrinsic::Array);
+        let given = [Operand { value: array, ..call.receiver }, Operand { value: closure, ..call.arguments[0] }];
+        Some(self.call_known(site, context, Call { arguments: &[&given, &call.arguments[1..]].concat(), ..call }))
+    }
+
+    fn should_inline(&self, site: Value, context: ContextId) -> bool {
+        let function = self.prediction.context(context).function;
+        let (facts, size) = (self.prediction.facts(function), self.plan.built_size(function));
+        let is_frequent = self.site(site).map(|site| site.count >= FREQUENT * self.plan.observed_work);
         let callers: Vec<_> = self.callers().map(|(_, frame)| frame.context).collect();
-        let (limit, room) = match (self.plan.is_large, self.in_loop()) {
-            (false, true) => (MEDIUM_SIZE, MAX_INLINED_SIZE),
-            (false, false) => (SMALL_SIZE, MAX_INLINED_SIZE),
-            (true, true) => (SMALL_SIZE, MAX_INLINED_SIZE_IN_LARGE_PROGRAM),
-            (true, false) => (TINY_SIZE / 2, MAX_INLINED_SIZE_IN_LARGE_PROGRAM),
-        };
+        let (limit, room) =
+            match (self.plan.is_large, is_frequent.filter(|_| self.plan.is_large).unwrap_or_else(|| self.in_loop())) {
+                (false, true) => (MEDIUM_SIZE, MAX_INLINED_SIZE),
+                (false, false) => (SMALL_SIZE, MAX_INLINED_SIZE),
+                (true, true) => (SMALL_SIZE, MAX_INLINED_SIZE_IN_LARGE_PROGRAM),
+                (true, false) => (TINY_SIZE / 2, MAX_INLINED_SIZE_IN_LARGE_PROGRAM),
+            };
         // A function with a loop pays for its call many times over, and on its own it survives a caller's handover.
         self.is_hot()
             && self.plan.can_specialise(context)
             && facts.cfg.loops.is_empty()
-            && facts.size <= limit
+            && size <= limit
             && callers.iter().filter(|&&caller| caller == context).count()
                 <= if facts.size <= TINY_SIZE { MAX_UNROLLING } else { 0 }
             && callers.len() <= MAX_INLINING_DEPTH
@@ -121,7 +170,7 @@ impl Builder<'_, '_, '_> {
     }
 
     fn call_known(&mut self, site: Value, context: ContextId, call: Call) -> Operand {
-        if self.should_inline(context) {
+        if self.should_inline(site, context) {
             return self.inline(context, call);
         }
         let hot = self.is_hot();

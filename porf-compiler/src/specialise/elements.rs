@@ -8,6 +8,7 @@ use porf_abi::{memory, value};
 use super::builder::Builder;
 use super::operands::{Numeric, Operand};
 use crate::ir::{Comparison, Constant, IntOp, KnownShape, Range, Rep, Typed, Value};
+use crate::predict::types::UNDEFINED;
 use crate::predict::{Cell, Object, Type};
 
 impl Builder<'_, '_, '_> {
@@ -17,7 +18,7 @@ impl Builder<'_, '_, '_> {
 
     pub fn plain_array(&mut self, operand: Operand) -> Value {
         let object = self.object(operand);
-        self.check_certain(Typed::CheckShape(KnownShape::Array), &[object], Rep::Object, true)
+        self.check_certain(Typed::CheckShape(KnownShape::Array), &[object], Rep::Object, !operand.is_narrowed)
     }
 
     pub fn length(&mut self, shape: KnownShape, object: Value) -> Value {
@@ -93,7 +94,8 @@ impl Builder<'_, '_, '_> {
     }
 
     pub fn get_element(&mut self, value: Value, receiver: Operand, key: Operand) -> Option<Operand> {
-        let (tested, expected) = (self.facts().is_tested(value), self.expected(value));
+        let expected = self.expected(value);
+        let tested = self.facts().is_tested(value) || self.site(value).is_some() && expected.has(UNDEFINED);
         if self.is_string(receiver) {
             let (index, string) = (self.index(key)?, self.string(receiver));
             if tested {
@@ -126,6 +128,27 @@ impl Builder<'_, '_, '_> {
         }))
     }
 
+    /// `key in receiver`, for an index and an array.
+    pub fn has_element(&mut self, receiver: Operand, key: Operand) -> Option<Operand> {
+        (self.rep(key) == Rep::Int && self.sequence_shapes(receiver)? == [KnownShape::Array]).then_some(())?;
+        let array = self.plain_array(receiver);
+        self.check_flag(memory::INDEXED_PROTOTYPES);
+        let length = self.length(KnownShape::Array, array);
+        let load = |builder: &mut Self, index| {
+            let element = builder.load_element(KnownShape::Array, array, index);
+            let is_hole = builder.has_tag(element, (value::HOLE, value::HOLE));
+            let is_there = builder.not(is_hole);
+            builder.plain(is_there)
+        };
+        // An array that shrinks under a loop over it is too rare to be worth a branch.
+        Some(if self.prediction.program.is_loop(self.context().function) {
+            let index = self.check_bounds(key.value, length);
+            load(self, index)
+        } else {
+            self.if_in_bounds(key.value, length, Constant::Boolean(false), load)
+        })
+    }
+
     /// Applies `use_unit` to a string's code unit. An index out of bounds gives `missing`, or fails if there is none.
     pub fn at_character(
         &mut self,
@@ -156,13 +179,15 @@ impl Builder<'_, '_, '_> {
         self.plain(string)
     }
 
-    pub fn set_element(&mut self, receiver: Operand, key: Operand, stored: Operand) -> Option<Operand> {
-        let is_number = self.numeric(stored) != Numeric::No;
+    pub fn set_element(&mut self, value: Value, receiver: Operand, key: Operand, stored: Operand) -> Option<Operand> {
+        // A typed array ignores a store past its end.
+        let is_number = self.numeric(stored) != Numeric::No && !self.has_missed(value);
         let shapes = self.shapes_of(receiver, |_, shape| {
             shape == KnownShape::Array || is_number && matches!(shape, KnownShape::TypedArray(_))
         })?;
         let index = self.index(key)?;
-        let may_grow = self.may_grow_by_stores(receiver.expected);
+        let may_grow =
+            self.has_missed(value) || self.site(value).is_none() && self.may_grow_by_stores(receiver.expected);
         Some(self.by_shape(receiver, &shapes, |builder, shape, object| {
             match shape {
                 KnownShape::TypedArray(kind) => builder.store_typed(kind, object, index, stored),

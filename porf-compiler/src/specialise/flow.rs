@@ -1,5 +1,7 @@
 //! Walks a generic function's blocks in order, building the control flow of the variant.
 
+use porf_abi::functions::RuntimeFn;
+
 use super::builder::Builder;
 use super::operands::{Numeric, Operand};
 use crate::ir::{BlockId, FloatOp, Function, Op, Point, Range, Rep, Terminator, Typed, Value};
@@ -35,7 +37,10 @@ impl Builder<'_, '_, '_> {
         if self.changed {
             self.set_checkpoint(start);
         }
-        if !self.context().reached[block.index()] || self.only_throws(block) {
+        if !self.context().reached[block.index()]
+            || self.only_throws(block)
+            || self.plan.skips(self.context().function, block)
+        {
             return self.give_up();
         }
         if let Some(id) = cfg.innermost_loop(block).filter(|_| cfg.is_header(block) && !unrolling) {
@@ -119,7 +124,10 @@ impl Builder<'_, '_, '_> {
                 self.set_checkpoint(next);
             }
             // An object is as cheap to unbox where it is used, and a variable that is looked at may yet be a hole.
-            if result.expected.rep() != Rep::Object {
+            // The same goes for what an iterator gives, which is a hole at the end.
+            let may_end =
+                matches!(self.function[result.value].op, Op::Runtime(RuntimeFn::IteratorStep | RuntimeFn::ForInNext));
+            if result.expected.rep() != Rep::Object && !may_end {
                 let settled = self.settle(result);
                 self.define(value, settled);
             }
@@ -284,6 +292,24 @@ impl Builder<'_, '_, '_> {
         self.merge_results(arrivals)
     }
 
+    /// Builds one arm for each of the tests of an object, and a last for when none passes. Arms are given their index.
+    pub fn cases_or(
+        &mut self,
+        object: Value,
+        tests: &[Typed],
+        arm: &mut dyn FnMut(&mut Self, usize, Value) -> Operand,
+    ) -> Operand {
+        let Some((&test, others)) = tests.split_first() else { return arm(self, 0, object) };
+        let (passes, arm) = (self.emit(test, &[object], Rep::Bool), std::cell::RefCell::new(arm));
+        let then = |builder: &mut Self| {
+            let pinned = builder.emit(Typed::Pin, &[object], Rep::Object);
+            arm.borrow_mut()(builder, 0, pinned)
+        };
+        self.either(passes, then, |builder| {
+            builder.cases_or(object, others, &mut |builder, index, object| arm.borrow_mut()(builder, index + 1, object))
+        })
+    }
+
     /// Builds one arm for each of the tests of an object, and checks that one of them passes.
     pub fn cases(
         &mut self,
@@ -292,22 +318,17 @@ impl Builder<'_, '_, '_> {
         certain: bool,
         arm: &mut dyn FnMut(&mut Self, Typed, Value) -> Operand,
     ) -> Operand {
-        let (&test, others) = tests.split_first().expect("there is at least one case");
-        if others.is_empty() {
-            let check = match test {
-                Typed::HasShape(shape) => Typed::CheckShape(shape),
-                Typed::HasCode(function) => Typed::CheckCode(function),
-                _ => unreachable!("{test:?} does not test an object"),
-            };
-            let checked = self.check_certain(check, &[object], Rep::Object, certain);
-            return arm(self, test, checked);
-        }
-        let passes = self.emit(test, &[object], Rep::Bool);
-        let arm = std::cell::RefCell::new(arm);
-        let then = |builder: &mut Self| {
-            let pinned = builder.emit(Typed::Pin, &[object], Rep::Object);
-            arm.borrow_mut()(builder, test, pinned)
-        };
-        self.either(passes, then, |builder| builder.cases(object, others, false, &mut **arm.borrow_mut()))
+        let (&last, others) = tests.split_last().expect("there is at least one case");
+        self.cases_or(object, others, &mut |builder, index, mut object| {
+            if index == others.len() {
+                let check = match last {
+                    Typed::HasShape(shape) => Typed::CheckShape(shape),
+                    Typed::HasCode(function) => Typed::CheckCode(function),
+                    _ => unreachable!("{last:?} does not test an object"),
+                };
+                object = builder.check_certain(check, &[object], Rep::Object, certain && others.is_empty());
+            }
+            arm(builder, tests[index], object)
+        })
     }
 }

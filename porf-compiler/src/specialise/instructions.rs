@@ -5,7 +5,7 @@ use porf_abi::intrinsics::Intrinsic;
 
 use super::builder::Builder;
 use super::operands::Operand;
-use crate::ir::{Constant, Op, Rep, Typed, Value, VariableId};
+use crate::ir::{BinaryOp, Constant, Op, Rep, Typed, Value, VariableId};
 use crate::predict::{Cell, Object, Type};
 
 /// The most elements that an array literal has for it to be allocated inline.
@@ -14,8 +14,19 @@ const MAX_INLINE_ELEMENTS: usize = 31;
 impl Builder<'_, '_, '_> {
     pub fn instruction(&mut self, value: Value) -> Operand {
         let instruction = &self.generic()[value];
-        let operands: Vec<_> = instruction.operands.iter().map(|&operand| self.get(operand)).collect();
+        let operands: Vec<_> = instruction.operands.iter().map(|&operand| self.operand_of(value, operand)).collect();
         self.specialised(value, &operands).unwrap_or_else(|| self.unspecialised(value, &operands))
+    }
+
+    fn operand_of(&mut self, user: Value, value: Value) -> Operand {
+        let (operand, context) = (self.get(value), self.frames[self.frame].context);
+        match self.rep(operand) {
+            Rep::Boxed | Rep::Object => {
+                let expected = self.prediction.informed(context, user, value, operand.expected);
+                Operand { expected, is_narrowed: expected != operand.expected, ..operand }
+            }
+            _ => operand,
+        }
     }
 
     pub fn unspecialised(&mut self, value: Value, operands: &[Operand]) -> Operand {
@@ -49,6 +60,7 @@ impl Builder<'_, '_, '_> {
                 }
                 Some(self.undefined())
             }
+            Op::Binary(BinaryOp::In) => self.has_element(operands[1], operands[0]),
             Op::Binary(op) => self.binary(value, op, operands[0], operands[1]),
             Op::Unary(op) => self.unary(op, operands[0], expected),
             Op::GetProperty(key) => self.get_property(value, operands[0], key),
@@ -56,15 +68,15 @@ impl Builder<'_, '_, '_> {
                 self.set_property(value, operands[0], key, operands[1])
             }
             Op::GetElement => self.get_element(value, operands[0], operands[1]),
-            Op::SetElement { .. } => self.set_element(operands[0], operands[1], operands[2]),
+            Op::SetElement { .. } => self.set_element(value, operands[0], operands[1], operands[2]),
             Op::Call(_) | Op::Construct(_) => self.call(value, operands),
             Op::Math(key) => {
                 let receiver = self.undefined();
                 self.call_builtin(value, self.prediction.builtin(Intrinsic::Math, key)?, receiver, operands)
             }
-            Op::CreateThis => self.create_this(operands[0]),
+            Op::CreateThis => self.create_this(value, operands[0]),
             Op::BindThis if self.is_constant(operands[1], Constant::Undefined) => Some(operands[0]),
-            Op::BindThis if self.rep(operands[1]) == Rep::Object => self.create_this(operands[1]),
+            Op::BindThis if self.rep(operands[1]) == Rep::Object => self.create_this(value, operands[1]),
             Op::ChooseResult => match self.rep(operands[0]) {
                 _ if self.is_constant(operands[2], Constant::Undefined) => Some(operands[0]),
                 Rep::Object => Some(operands[0]),
@@ -86,6 +98,10 @@ impl Builder<'_, '_, '_> {
                     self.literals.insert(array.value, operands.to_vec());
                 }
                 Some(array)
+            }
+            Op::Intrinsic(intrinsic) => {
+                let object = self.check_certain(Typed::Intrinsic(intrinsic), &[], Rep::Object, true);
+                Some(self.plain(object))
             }
             Op::Runtime(function) => self.runtime(value, function, operands),
             _ => None,
@@ -120,7 +136,11 @@ impl Builder<'_, '_, '_> {
                 let [Object::Intrinsic(intrinsic)] = *self.prediction.objects(self.expected(value)) else {
                     return None;
                 };
-                (self.expected(value).rep() == Rep::Object).then(|| {
+                // A profile may have seen the object under any name.
+                let Op::Typed(Typed::String(name)) = self.function[operands[0].value].op else { return None };
+                let is_own_name = intrinsic.global_name() == Some(&self.prediction.program.strings.text(name));
+                let is_settled = !self.prediction.program.open_world && intrinsic != Intrinsic::Global;
+                (self.expected(value).rep() == Rep::Object && is_own_name && is_settled).then(|| {
                     self.check_pristine(Intrinsic::Global);
                     let object = self.check_certain(Typed::Intrinsic(intrinsic), &[], Rep::Object, true);
                     self.plain(object)
@@ -130,6 +150,9 @@ impl Builder<'_, '_, '_> {
             CoerceThis | RequireObjectCoercible if operands[0].expected.is_object() => {
                 let object = self.object(operands[0]);
                 Some(self.plain(object))
+            }
+            DefineElement if self.prediction.program.is_loop(self.context().function) => {
+                self.set_element(value, operands[0], operands[1], operands[2])
             }
             RequireObjectCoercible => (self.rep(operands[0]) != Rep::Boxed).then_some(operands[0]),
             ToKey | ToElementKey => {

@@ -9,6 +9,7 @@ mod elements;
 mod flow;
 mod instructions;
 mod iteration;
+mod observed;
 mod operands;
 mod operators;
 mod priority;
@@ -20,9 +21,12 @@ use std::collections::VecDeque;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::builder::Builder;
-use crate::ir::{FunctionId, Input, KnownShape, Liveness, Op, Range, Rep, Shapes, Typed, Variant, VariantId};
+use crate::ir::{
+    BlockId, FunctionId, Input, KnownShape, Liveness, Op, Range, Rep, ShapeId, Shapes, Typed, Variant, VariantId,
+};
 use crate::predict::types::UNDEFINED;
-use crate::predict::{Cell, ContextId, Object, Prediction};
+use crate::predict::{Cell, ContextId, Object, Prediction, Type};
+use crate::profile::{Outlines, Profile};
 
 /// Specialised code is what C compilers spend their time on, so a program gets about this much of it, counted in
 /// instructions and the values that their frame states save.
@@ -46,9 +50,18 @@ pub struct Plan<'a, 'p> {
     is_large: bool,
     /// In a large program, the contexts that may have variants.
     chosen: FxHashSet<ContextId>,
+    /// Per shape of the profile.
+    seen_shapes: Vec<Option<ShapeId>>,
+    /// How many operations the profile has counted, or 0.
+    observed_work: f64,
 }
 
-pub fn specialise(prediction: &Prediction, shapes: &mut Shapes) -> Vec<Variant> {
+pub fn specialise(
+    prediction: &Prediction,
+    profile: Option<(&Profile, &Outlines)>,
+    shapes: &mut Shapes,
+) -> Vec<Variant> {
+    let seen_shapes = profile.map_or_else(Vec::new, |profile| observed::lay_out(prediction, profile, shapes));
     let (liveness, ids, unbuilt, considered) = Default::default();
     let mut plan = Plan {
         prediction,
@@ -60,6 +73,8 @@ pub fn specialise(prediction: &Prediction, shapes: &mut Shapes) -> Vec<Variant> 
         spent: 0,
         chosen: FxHashSet::default(),
         is_large: false,
+        seen_shapes,
+        observed_work: prediction.observed_work(),
     };
     plan.choose();
     prediction.entries.iter().for_each(|&entry| plan.consider(entry, false));
@@ -88,7 +103,9 @@ impl Plan<'_, '_> {
             (self.prediction.program.function(context.function), &self.prediction.facts(context.function).cfg);
         let looping = cfg.order.iter().filter(|&&block| cfg.innermost_loop(block).is_some());
         let in_loops: FxHashSet<_> = looping.flat_map(|&block| &function[block].body).collect();
-        for (&(site, _), &callee) in &context.callees {
+        // Only specialised code calls a loop.
+        for (&(site, _), &callee) in context.callees.iter().filter(|((_, to), _)| !self.prediction.program.is_loop(*to))
+        {
             self.consider(callee, hot || in_loops.contains(&site) || self.prediction.calls_back(id, site));
         }
     }
@@ -98,15 +115,47 @@ impl Plan<'_, '_> {
         !facts.suspends && facts.size <= MAX_FUNCTION_SIZE
     }
 
+    /// Whether a block is left to the generic code, since it never ran in training and there is a lot to compile.
+    fn skips(&self, function: FunctionId, block: BlockId) -> bool {
+        self.is_large && self.prediction.is_unvisited(function, block)
+    }
+
+    /// The blocks of a function that a variant has.
+    fn built_blocks(&self, id: FunctionId) -> Vec<BlockId> {
+        let (function, cfg) = (self.prediction.program.function(id), &self.prediction.facts(id).cfg);
+        let mut is_built = vec![false; function.blocks.len()];
+        for &block in &cfg.order {
+            let mut before = cfg.predecessors(block).iter();
+            is_built[block.index()] = block == crate::ir::Function::ENTRY
+                || before.any(|from| is_built[from.index()]) && !self.skips(id, block);
+        }
+        cfg.order.iter().copied().filter(|block| is_built[block.index()]).collect()
+    }
+
+    fn built_size(&self, id: FunctionId) -> usize {
+        match self.prediction.observed(id) {
+            Some(_) => {
+                self.built_blocks(id).iter().map(|&block| self.prediction.program.function(id)[block].body.len()).sum()
+            }
+            None => self.prediction.facts(id).size,
+        }
+    }
+
     /// The variant for a context, if it is to have one.
     fn variant(&mut self, id: ContextId, hot: bool) -> Option<VariantId> {
         if let Some(&known) = self.ids.get(&id) {
             return Some(known);
         }
         let facts = self.prediction.facts(self.prediction.context(id).function);
-        let repeats = hot || self.is_large || !facts.cfg.loops.is_empty() || self.is_recursive(id);
-        let fits =
-            if self.is_large { self.chosen.contains(&id) } else { self.spent + GROWTH * facts.size <= PROGRAM_BUDGET };
+        let (program, context) = (self.prediction.program, self.prediction.context(id));
+        let has_loop =
+            !facts.cfg.loops.is_empty() || context.callees.keys().any(|&(_, callee)| program.is_loop(callee));
+        let repeats = hot || self.is_large || has_loop || self.is_recursive(id);
+        let fits = if self.is_large {
+            self.chosen.contains(&id) || program.is_loop(context.function)
+        } else {
+            self.spent + GROWTH * facts.size <= PROGRAM_BUDGET
+        };
         if !repeats || !fits || !self.can_specialise(id) {
             return None;
         }
@@ -156,9 +205,20 @@ impl Plan<'_, '_> {
                 }
                 _ => None,
             };
-            Input { source, rep, range: if rep == Rep::Int { expected.range } else { Range::SAFE }, test }
+            Input {
+                source,
+                rep,
+                range: if rep == Rep::Int { self.cautious(expected).range } else { Range::SAFE },
+                test,
+            }
         };
         sources.map(input).collect()
+    }
+
+    /// The analysis of a large program misses some stores and calls, so a narrow range is not to be relied on.
+    fn cautious(&self, expected: Type) -> Type {
+        let range = expected.range.union(if expected.range.low < 0 { Range::INT32 } else { Range::LENGTH });
+        if self.is_large && !expected.range.is_empty() { Type { range, ..expected } } else { expected }
     }
 
     fn result(&self, id: ContextId) -> Rep {

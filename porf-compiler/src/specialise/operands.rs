@@ -13,6 +13,8 @@ pub struct Operand {
     pub exact: Option<Value>,
     /// A guess, unlike the other fields.
     pub expected: Type,
+    /// Whether it is expected only at this use, so that its checks must not move to where others pass too.
+    pub is_narrowed: bool,
     /// The function that it is a closure of.
     pub code: Option<FunctionId>,
 }
@@ -39,7 +41,13 @@ impl Builder<'_, '_, '_> {
 
     pub fn operand(&mut self, value: Value, expected: Type) -> Operand {
         let constant = self.range(value).constant().filter(|_| self.function[value].rep == Rep::Int);
-        Operand { value: constant.map_or(value, |int| self.function.int(int)), exact: None, expected, code: None }
+        Operand {
+            value: constant.map_or(value, |int| self.function.int(int)),
+            exact: None,
+            expected,
+            is_narrowed: false,
+            code: None,
+        }
     }
 
     /// An operand of which no more is expected than its representation says.
@@ -152,7 +160,8 @@ impl Builder<'_, '_, '_> {
             (from, _) if from == rep => operand.value,
             _ => {
                 let boxed = self.boxed(operand);
-                let unboxed = self.check_certain(Typed::Unbox(range), &[boxed], rep, operand.expected.rep() == rep);
+                let certain = operand.expected.rep() == rep && !operand.is_narrowed;
+                let unboxed = self.check_certain(Typed::Unbox(range), &[boxed], rep, certain);
                 self.function[unboxed].range = range;
                 unboxed
             }
@@ -174,7 +183,7 @@ impl Builder<'_, '_, '_> {
     pub fn settle(&mut self, operand: Operand) -> Operand {
         let (expected, rep) = (operand.expected, operand.expected.rep());
         let value = match self.function[operand.value].op {
-            Op::Typed(Typed::Call { boxed: false, .. }) if rep == Rep::Int => {
+            Op::Typed(Typed::Call { boxed: false, .. }) if rep == Rep::Int && self.rep(operand) == rep => {
                 self.within(operand.value, expected.range)
             }
             ref op
@@ -226,6 +235,19 @@ impl Builder<'_, '_, '_> {
             _ => self.convert(operand, Rep::Float, Range::SAFE),
         };
         self.operand(value, if operand.expected.has(NUMBER) { operand.expected.without(ABSENT) } else { Type::NUMBER })
+    }
+
+    /// The same for an operand of arithmetic, which may be `undefined`, `null` or a boolean if there is reason to think so.
+    pub fn as_term(&mut self, operand: Operand) -> Operand {
+        let is_input = matches!(self.function[operand.value].typed(), Some(Typed::Input(_)));
+        let is_evident = self.prediction.observed(self.context().function).is_some() || is_input && self.plan.is_large;
+        let may_be_odd =
+            self.numeric(operand) == Numeric::Unknown || is_evident && operand.expected.has(UNDEFINED | NULL);
+        if self.rep(operand) != Rep::Boxed || !may_be_odd {
+            return self.as_number(operand);
+        }
+        let float = self.check(Typed::ToFloat, &[operand.value], Rep::Float);
+        self.operand(float, Type::NUMBER)
     }
 
     pub fn as_float(&mut self, operand: Operand) -> Value {

@@ -24,12 +24,15 @@ impl Builder<'_, '_, '_> {
             _ if self.numeric(operand) == Numeric::No || expected.has(UNKNOWN) => return None,
             // A counter of unknown type is left to the quick path for integers.
             UnaryOp::Increment | UnaryOp::Decrement if self.numeric(operand) == Numeric::Unknown => return None,
+            // This is how a program reads a number from a string.
+            UnaryOp::ToNumber if self.numeric(operand) == Numeric::Unknown => return None,
             UnaryOp::Negate if self.numeric(operand) != Numeric::Int => {
-                let float = self.as_float(operand);
+                let number = self.as_term(operand);
+                let float = self.as_float(number);
                 self.float_op(FloatOp::Negate, &[float])
             }
             _ => {
-                let Some((op, right)) = as_binary(op) else { return Some(self.as_number(operand)) };
+                let Some((op, right)) = as_binary(op) else { return Some(self.as_term(operand)) };
                 let right = self.constant(Constant::number(right as f64));
                 return Some(self.arithmetic(op, operand, right, expected));
             }
@@ -156,7 +159,7 @@ impl Builder<'_, '_, '_> {
     }
 
     fn compare_numbers(&mut self, comparison: Comparison, left: Operand, right: Operand) -> Value {
-        let (left, right) = (self.as_number(left), self.as_number(right));
+        let (left, right) = (self.as_term(left), self.as_term(right));
         if self.rep(left) == Rep::Int && self.rep(right) == Rep::Int {
             return self.compare(comparison, left.value, right.value);
         }
@@ -195,6 +198,7 @@ impl Builder<'_, '_, '_> {
     }
 
     pub fn arithmetic(&mut self, op: BinaryOp, left: Operand, right: Operand, expected: Type) -> Operand {
+        let (left, right) = (self.as_term(left), self.as_term(right));
         let float_op = match op {
             BinaryOp::Add => FloatOp::Add,
             BinaryOp::Subtract => FloatOp::Subtract,
@@ -208,7 +212,6 @@ impl Builder<'_, '_, '_> {
                 return self.plain(result);
             }
         };
-        let (left, right) = (self.as_number(left), self.as_number(right));
         let floats = [self.as_float(left), self.as_float(right)];
         let float = self.float_op(float_op, &floats);
         if op == BinaryOp::Divide && expected.is(INT) {

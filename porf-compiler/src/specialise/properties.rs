@@ -27,7 +27,7 @@ impl Builder<'_, '_, '_> {
                 Some(KnownShape::Static(self.plan.shapes.literal(&self.prediction.program.records[&definition])))
             }
             Object::Instance(class) => {
-                Some(KnownShape::Static(self.plan.shapes.instance(class, self.prediction.instance_keys(class)?)))
+                self.plan.shapes.instance(class, self.prediction.instance_keys(class)?).map(KnownShape::Static)
             }
             _ => None,
         }
@@ -58,7 +58,7 @@ impl Builder<'_, '_, '_> {
     ) -> Operand {
         let object = self.object(operand);
         let tests: Vec<_> = shapes.iter().map(|&shape| Typed::HasShape(shape)).collect();
-        self.cases(object, &tests, true, &mut |builder, test, object| match test {
+        self.cases(object, &tests, !operand.is_narrowed, &mut |builder, test, object| match test {
             Typed::HasShape(shape) => arm(builder, shape, object),
             _ => unreachable!("only shapes are tested"),
         })
@@ -95,6 +95,10 @@ impl Builder<'_, '_, '_> {
             if is_length { self.length_property(receiver) } else { self.builtin_property(receiver, key) }
         {
             return Some(found);
+        }
+        self.doubt_unfinished(value, receiver);
+        if let Some(site) = self.site(value).filter(|_| !self.unfinished.contains_key(&receiver.value)) {
+            return self.get_seen_property(site, receiver, key);
         }
         let has_accessor = self.prediction.is_raised(Cell::Accessor(key));
         let mut shapes = self.static_shapes(value, receiver);
@@ -167,7 +171,11 @@ impl Builder<'_, '_, '_> {
             _ if self.is_string(receiver) => Intrinsic::StringPrototype,
             _ => self.shapes_of(receiver, |_, shape| shape == KnownShape::Array).map(|_| Intrinsic::ArrayPrototype)?,
         };
-        let builtin = self.prediction.builtin(owner, key).filter(|builtin| builtin.is_inlined())?;
+        let builtin = self.prediction.builtin(owner, key)?;
+        // Not every name that prediction knows on these is a method.
+        if !builtin.is_inlined() && !matches!(owner, Intrinsic::StringPrototype | Intrinsic::ArrayPrototype) {
+            return None;
+        }
         if self.prediction.is_raised(Cell::Irregular(Object::Intrinsic(owner))) {
             return None;
         }
@@ -184,7 +192,7 @@ impl Builder<'_, '_, '_> {
         Some(self.plain(method))
     }
 
-    fn field_held(&self, receiver: Operand, key: StringId) -> Type {
+    pub fn field_held(&self, receiver: Operand, key: StringId) -> Type {
         self.prediction
             .objects(receiver.expected)
             .first()
@@ -192,13 +200,22 @@ impl Builder<'_, '_, '_> {
     }
 
     pub fn set_property(&mut self, value: Value, receiver: Operand, key: StringId, stored: Operand) -> Option<Operand> {
+        self.doubt_unfinished(value, receiver);
         let unfinished = self.unfinished.get(&receiver.value).copied();
+        if let Some(object) =
+            unfinished.filter(|it| self.site(value).is_some() && self.plan.shapes.slot(it.shape, key).is_none())
+        {
+            self.plan.shapes.add_property(object.shape, key);
+        }
         if let Some((unfinished, shape)) =
             unfinished.and_then(|object| Some((object, self.plan.shapes.child(object.shape, key)?)))
         {
             let stored = self.boxed_for(stored, self.field_held(receiver, key));
             self.add_field(receiver.value, unfinished, shape, stored);
             return Some(self.undefined());
+        }
+        if let Some(site) = self.site(value) {
+            return self.set_seen_property((value, site), receiver, key, stored);
         }
         let mut shapes = self.static_shapes(value, receiver)?;
         self.keep_owners(&mut shapes, key);
@@ -230,9 +247,13 @@ impl Builder<'_, '_, '_> {
         self.unfinished.insert(object, Unfinished { shape, untouched, ..before });
     }
 
-    pub fn create_this(&mut self, new_target: Operand) -> Option<Operand> {
+    pub fn create_this(&mut self, value: Value, new_target: Operand) -> Option<Operand> {
+        // Only the first class that is made of one piece of source has static shapes.
+        self.site(value).is_none_or(|site| site.flags & porf_abi::profile::seen::OBJECT == 0).then_some(())?;
         let class = self.prediction.only_function(new_target.expected)?;
-        self.plan.shapes.instance(class, self.prediction.instance_keys(class)?);
+        if let Some(keys) = self.prediction.instance_keys(class) {
+            self.plan.shapes.instance(class, keys);
+        }
         let root = self.plan.shapes.instance_root(class)?;
         let mut constructor = self.object(new_target);
         if new_target.code != Some(class) {
@@ -241,7 +262,11 @@ impl Builder<'_, '_, '_> {
         let constructor = self.check_certain(Typed::CheckOwner(root), &[constructor], Rep::Object, true);
         let object = self.check(Typed::NewObject(root), &[], Rep::Object);
         let untouched = self.block.map(|block| (self.checkpoint, block));
-        self.unfinished.insert(object, Unfinished { shape: root, root, constructor, untouched });
+        // Without a profile, nothing would show that the shape is not what is expected.
+        if self.prediction.instance_keys(class).is_some() || self.prediction.observed(self.context().function).is_some()
+        {
+            self.unfinished.insert(object, Unfinished { shape: root, root, constructor, untouched });
+        }
         Some(self.plain(object))
     }
 }

@@ -58,9 +58,24 @@ impl Emitter<'_, '_> {
                 self.c.get(loaded).is(HOLE).br_rarely(fail).get(loaded);
             }
             Typed::ScopeOf => _ = self.push(operands[0]).scope_of_closure(),
-            Typed::Intrinsic(intrinsic) => _ = self.c.i32(intrinsic as u32).make(RuntimeFn::LoadIntrinsic, fail),
-            Typed::Original(owner, key) => {
+            Typed::Intrinsic(intrinsic) if self.is_sunk(value) => {
+                _ = self.c.i32(intrinsic as u32).make(RuntimeFn::LoadIntrinsic, fail)
+            }
+            Typed::Original(owner, key) if self.is_sunk(value) => {
                 _ = self.c.i32(owner as u32).address(self.data.string(key)).make(RuntimeFn::LoadOriginal, fail)
+            }
+            Typed::Intrinsic(owner) | Typed::Original(owner, _) => {
+                // Built-in objects and functions live as long as the instance, so a cache can keep one.
+                let site = self.data.new_cache();
+                let found = self.c.address(site).load32(cache::OFFSET).keep(I32);
+                self.c.get(found).op(I32Eqz).when_rarely().i32(owner as u32);
+                match typed {
+                    Typed::Original(_, key) => {
+                        self.c.address(self.data.string(key)).make(RuntimeFn::LoadOriginal, fail)
+                    }
+                    _ => self.c.make(RuntimeFn::LoadIntrinsic, fail),
+                };
+                self.c.set(found).address(site).get(found).store32(cache::OFFSET).end().get(found);
             }
 
             Typed::NewObject(shape) => {
@@ -76,6 +91,17 @@ impl Emitter<'_, '_> {
             Typed::AddField(shape) => {
                 self.push(operands[0]).address(Data::shape(shape)).store32(object::SHAPE);
                 self.store_field(operands, self.unit.shapes.get(shape).count - 1);
+            }
+            Typed::CheckMayAdd(shape, key) => {
+                let (site, object) = (self.data.new_cache(), self.held(operands[0]));
+                self.c
+                    .address(site)
+                    .load32(cache::INHERITING_SHAPE)
+                    .address(Data::shape(shape))
+                    .op(I32Ne)
+                    .when_rarely();
+                self.c.get(object).address(self.data.string(key)).address(site).runtime(RuntimeFn::MayAddProperty);
+                self.c.op(I32Eqz).br_rarely(fail).end().get(object);
             }
             Typed::Peek(key) => self.peek(operands[0], key, true, fail),
             Typed::PeekInherited(key) => self.peek(operands[0], key, false, fail),

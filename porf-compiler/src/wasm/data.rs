@@ -24,6 +24,7 @@ pub struct Data<'a> {
     infos: u32,
     variables: Vec<u32>,
     pub next_cache: u32,
+    pub next_probe: u32,
     /// Per function in the table, the lines that its traces count among.
     lines: Vec<Vec<u32>>,
     /// The addresses of the literals.
@@ -75,6 +76,7 @@ impl<'a> Data<'a> {
             infos,
             variables,
             next_cache: end,
+            next_probe: 0,
             lines,
             literals: Vec::new(),
             literals_start,

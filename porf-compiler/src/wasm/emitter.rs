@@ -65,6 +65,7 @@ pub fn generic<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: FunctionId) -> Code
     let cfg = Cfg::new(&function);
     let mut emitter = Emitter::new(unit, data, id, &function, &cfg, &resumes, Code::js_function());
     emitter.literals = literals;
+    emitter.probe_call();
     let fresh = emitter.c.block();
     if let Some(sought) = resumes.sought {
         let (info, sought) = (Code::parameter(0), emitter.local(sought));
@@ -367,7 +368,11 @@ impl<'a, 'p> Emitter<'a, 'p> {
                 self.c.op(Drop).br(unwinding).end();
                 return;
             }
-            _ => self.generic(value),
+            _ => {
+                self.probe(value, false);
+                self.generic(value);
+                self.probe(value, true);
+            }
         }
         if instruction.op.may_throw() && !caught {
             self.propagate(value);

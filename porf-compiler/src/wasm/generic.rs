@@ -134,6 +134,10 @@ impl Emitter<'_, '_> {
                 self.c.i32(0).i32(operands.len() as u32).runtime(RuntimeFn::CollectArguments);
             }
             Op::Intrinsic(intrinsic) => _ = self.c.i32(intrinsic as u32).runtime(RuntimeFn::LoadIntrinsic),
+            Op::Runtime(RuntimeFn::GetGlobal) => {
+                let cache = self.data.new_cache();
+                self.push(operands[0]).address(cache).runtime(RuntimeFn::LoadGlobal);
+            }
             Op::Runtime(function) => self.apply(function, operands),
             Op::Wasm { block, .. } => {
                 let has_loop = self.unit.program.wasm_blocks[block.index()].has_loop;
@@ -299,8 +303,14 @@ impl Emitter<'_, '_> {
         self.store_all(in_memory, None, memory::ARGUMENTS + 8 * REGISTER_ARGUMENTS);
         let count = operands.len() as u32 - 2;
         // A binding is checked for a hole before it is called.
-        let known = match self.function[operands[0]].op {
-            Op::LoadVariable(variable) if helper == Helper::Call => self.unit.bindings.function(variable),
+        let callee = &self.function[operands[0]];
+        let known = match callee.op {
+            _ if helper != Helper::Call => None,
+            Op::LoadVariable(variable) => self.unit.bindings.function(variable).map(|it| self.unit.entry_point(it)),
+            Op::Typed(Typed::Box { .. }) => {
+                matches!(self.function[callee.operands[0]].typed(), Some(Typed::Original(..)))
+                    .then_some(Callee::Runtime(RuntimeFn::CallNative))
+            }
             _ => None,
         };
         self.push(operands[0]);
@@ -311,8 +321,8 @@ impl Emitter<'_, '_> {
         for _ in count..REGISTER_ARGUMENTS {
             self.c.bits(UNDEFINED);
         }
-        if let Some(function) = known {
-            self.c.call(self.unit.entry_point(function));
+        if let Some(callee) = known {
+            self.c.call(callee);
             return;
         }
         let description = description.map_or(0, |text| self.data.string(text));

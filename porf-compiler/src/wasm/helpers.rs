@@ -2,7 +2,7 @@
 
 use porf_abi::call::{CONSTRUCT, COUNT_MASK};
 use porf_abi::functions::RuntimeFn;
-use porf_abi::layout::{array, cache, cell, function, object, shape};
+use porf_abi::layout::{array, cache, cell, function, object, shape, string};
 use porf_abi::{memory, tags, value};
 use wasm_encoder::Instruction::{self, *};
 use wasm_encoder::ValType::{F64, I32, I64};
@@ -137,7 +137,18 @@ fn truthy() -> Code {
     let [operand] = Code::first_parameters();
     // Of the tags from `INT` to `BOOLEAN`, the falsy values are just those whose payload is 0.
     c.get(operand).has_tag_in(value::INT, value::BOOLEAN).when().get(operand).payload().i32(0).op(I32Ne).ret().end();
-    c.get(operand).has_tag(value::OBJECT).when().i32(1).ret().end().get(operand).runtime(RuntimeFn::Truthy);
+    c.get(operand).has_tag(value::OBJECT).when().i32(1).ret().end();
+    c.get(operand)
+        .has_tag(value::STRING)
+        .when()
+        .get(operand)
+        .payload()
+        .load32(string::LENGTH)
+        .i32(0)
+        .op(I32Ne)
+        .ret()
+        .end();
+    c.get(operand).runtime(RuntimeFn::Truthy);
     c
 }
 
@@ -147,7 +158,12 @@ fn strict_equals() -> Code {
     let slow = c.block();
     c.get(left).tag().i32(value::INT).op(I32LtU).get(right).tag().i32(value::INT).op(I32LtU).op(I32Or).br_if(slow);
     c.get(left).get(right).op(I64Eq).when().bits(TRUE).ret().end();
-    c.get(left).has_tag(value::STRING).get(left).has_tag(value::BIGINT).op(I32Or).br_if(slow).bits(FALSE).ret().end();
+    c.get(left).has_tag(value::BIGINT).br_rarely(slow);
+    c.get(left).has_tag(value::STRING).get(right).has_tag(value::STRING).op(I32And).when();
+    c.get(left).payload().load16(cell::FLAGS).get(right).payload().load16(cell::FLAGS).op(I32And);
+    c.i32(string::INTERNED.into()).op(I32And).op(I32Eqz);
+    c.get(left).payload().load32(string::LENGTH).get(right).payload().load32(string::LENGTH).op(I32Eq);
+    c.op(I32And).br_if(slow).end().bits(FALSE).ret().end();
     c.get(left).get(right).runtime(RuntimeFn::StrictEquals);
     c
 }
@@ -191,7 +207,7 @@ fn quick(function: RuntimeFn, may_inherit: bool) -> Code {
         (RuntimeFn::GetLength, _) => {
             let target = operands[0];
             c.get(target).has_tag(value::STRING).when();
-            c.get(target).payload().load32(porf_abi::layout::string::LENGTH).with_tag(value::INT).ret().end();
+            c.get(target).payload().load32(string::LENGTH).with_tag(value::INT).ret().end();
             c.get(target).lacks_tag(value::OBJECT).br_if(slow);
             c.get(target).payload().has_shape(shape::ARRAY).op(I32Eqz).br_if(slow);
             c.get(target).payload().load32(array::LENGTH).with_tag(value::INT).ret();

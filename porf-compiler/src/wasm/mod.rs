@@ -14,6 +14,7 @@ mod literals;
 mod module;
 mod numbers;
 mod parts;
+mod probes;
 mod regex;
 mod resume;
 mod split;
@@ -27,6 +28,7 @@ use std::collections::BTreeMap;
 
 use porf_abi::call::{CALL_EXPORT, FUNCTION_EXPORT_PREFIX, RUN_EXPORT};
 use porf_abi::functions::RuntimeFn;
+use porf_abi::layout::function_info::CONSTRUCTOR;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::code::Callee;
@@ -39,6 +41,7 @@ use crate::bindings::Bindings;
 use crate::ir::{
     Function, FunctionId, Input, Op, Point, Program, ShapeId, Shapes, StringId, Typed, Variant, VariantId,
 };
+use crate::profile::Outlines;
 use crate::source::Sources;
 use crate::{Lines, Loader, Site};
 
@@ -50,6 +53,8 @@ pub struct Unit<'p> {
     program: &'p Program,
     sources: &'p Sources,
     lines: Lines,
+    /// Present if the program is built for training.
+    training: Option<&'p Outlines>,
     names: Vec<String>,
     bindings: &'p Bindings,
     shapes: &'p Shapes,
@@ -85,19 +90,25 @@ pub fn emit(
     shapes: &mut Shapes,
     variants: &[Variant],
     sources: &Sources,
-    (lines, loader): (Lines, &dyn Loader),
+    (lines, training, loader): (Lines, Option<&Outlines>, &dyn Loader),
 ) -> Result<Output, FunctionId> {
     let functions =
         || live.iter().map(|&id| program.function(id)).chain(variants.iter().map(|variant| &variant.function));
     // A variant may keep a flag in a cache of its own.
     let (mut literal_shapes, mut caches) = (FxHashMap::default(), variants.len() as u32);
     let mut literal_bytes = 0;
+    // A profile names the shapes of instances by their constructors.
+    for &id in live.iter().filter(|&&id| training.is_some() && program.function(id).flags & CONSTRUCTOR != 0) {
+        shapes.reserve_instances(id, 0);
+    }
     for instruction in functions().flat_map(|function| function.placed().map(|value| &function[value])) {
         literal_bytes += literals::most_bytes(instruction);
         match &instruction.op {
             Op::NewObject(keys) => _ = literal_shapes.insert(keys.clone(), shapes.literal(keys)),
             Op::GetProperty(_) | Op::SetProperty { .. } | Op::DefineField(_) => caches += 1,
             Op::Typed(Typed::Peek(_) | Typed::PeekInherited(_) | Typed::PeekInstances(..)) => caches += 1,
+            Op::Typed(Typed::CheckMayAdd(..) | Typed::Original(..) | Typed::Intrinsic(_)) => caches += 1,
+            Op::Runtime(RuntimeFn::GetGlobal) => caches += 1,
             _ => {}
         }
     }
@@ -116,6 +127,7 @@ pub fn emit(
         program,
         sources,
         lines,
+        training,
         names,
         bindings,
         shapes,
@@ -153,7 +165,11 @@ fn find_handovers<'a>(variants: impl Iterator<Item = &'a Function>) -> FxHashMap
 impl<'p> Unit<'p> {
     /// What a function's entry in the table is.
     fn entry_point(&self, function: FunctionId) -> Callee {
-        if self.dispatched.contains_key(&function) { Callee::Dispatch(function) } else { Callee::Generic(function) }
+        if self.dispatched.contains_key(&function) && !self.program.is_loop(function) {
+            Callee::Dispatch(function)
+        } else {
+            Callee::Generic(function)
+        }
     }
 
     fn emit(&self, mut data: Data<'p>, loader: &dyn Loader) -> Result<Output, FunctionId> {

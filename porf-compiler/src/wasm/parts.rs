@@ -36,6 +36,7 @@ pub fn part<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: FunctionId, index: u32
     let code = if index == 0 { Code::js_function() } else { new_code() };
     let mut emitter = Emitter::new(unit, data, id, &part.function, &cfg, &resumes, code);
     emitter.literals = part.literals.clone();
+    emitter.probe_call();
     if index == 0 {
         emitter.c.stack_is_full();
         emitter.stop_if();

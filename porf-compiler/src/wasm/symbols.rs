@@ -29,6 +29,7 @@ pub fn function_names(program: &Program, live: &[FunctionId]) -> Vec<String> {
     let mut names = vec![String::new(); program.functions.len()];
     let mut pending: Vec<_> =
         program.entries.iter().enumerate().map(|(index, &entry)| (entry, digest(index))).collect();
+    pending.extend(program.loops.values().filter(|id| live.contains(id)).map(|&id| (id, "loop".into())));
     while let Some((id, place)) = pending.pop() {
         if !names[id.index()].is_empty() {
             continue;

@@ -29,6 +29,10 @@ impl Emitter<'_, '_> {
                     None => self.c.unbox(from, into, function[value].rep, range, fail),
                 };
             }
+            Typed::ToFloat => {
+                let (from, into) = (self.held(operands[0]), self.local(value));
+                return self.c.convert_to_float(from, into, fail);
+            }
             Typed::IntToFloat => _ = self.push(operands[0]).int_to_float(first.range),
             Typed::BoolToInt => _ = self.push(operands[0]).op(I64ExtendI32U),
             Typed::FloatToInt { any_zero } => {
@@ -204,6 +208,7 @@ impl Emitter<'_, '_> {
             IntOp::ShiftLeft => I32Shl,
             IntOp::ShiftRight => I32ShrS,
             IntOp::ShiftRightUnsigned => I32ShrU,
+            IntOp::RotateRight => I32Rotr,
             IntOp::Multiply32 => I32Mul,
             IntOp::LeadingZeros => I32Clz,
         };

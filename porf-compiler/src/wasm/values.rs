@@ -144,6 +144,21 @@ impl Code {
         self.get(from).lacks_tag(tag).br_rarely(fail).get(from).payload().set(into);
     }
 
+    /// ToNumber of a number, a boolean, `null` or `undefined`, or else leaves for `fail`.
+    pub fn convert_to_float(&mut self, from: Local, into: Local, fail: Label) {
+        self.get(from).op(F64ReinterpretI64).set(into).get(from).tag().i32(value::INT).op(I32GeU).when();
+        self.get(from)
+            .tag()
+            .i32(value::BOOLEAN)
+            .op(I32GtU)
+            .br_rarely(fail)
+            .get(from)
+            .payload()
+            .op(F64ConvertI32S)
+            .set(into);
+        self.get(from).is(UNDEFINED).when_rarely().f64(f64::from_bits(value::NAN)).set(into).end().end();
+    }
+
     /// For a value whose tag is at hand.
     pub fn unbox_float(&mut self, from: Local, tag: Local, into: Local, fail: Label) {
         self.get(from).op(F64ReinterpretI64).set(into).get(tag).i32(value::INT).op(I32GeU).when_rarely();

@@ -3,7 +3,7 @@
 use core::alloc::{GlobalAlloc, Layout};
 use core::ffi::{c_int, c_uint};
 
-use porf_runtime::{Options, Program, Vm, bare};
+use porf_runtime::{Options, Program, View, Vm, bare};
 
 unsafe extern "C" {
     pub safe fn abort() -> !;
@@ -16,15 +16,16 @@ unsafe extern "C" {
 
 /// The generated `main` calls it.
 #[unsafe(no_mangle)]
-extern "C" fn porf_main(program: &'static Program, entries: c_uint, collect_always: c_int) -> c_int {
+extern "C" fn porf_main(program: &'static Program, entries: c_uint, collect_always: c_int, instance: &mut Vm) -> c_int {
     let vm = super::instantiate(program, Options { collect_always: collect_always != 0, ..Options::default() });
     enter(vm);
+    *instance = vm;
     super::run(vm, entries)
 }
 
 /// The same for a program that is linked with [`bare`].
 #[unsafe(no_mangle)]
-extern "C" fn porf_bare_main(program: &'static Program, entries: c_uint, _: c_int) -> c_int {
+extern "C" fn porf_bare_main(program: &'static Program, entries: c_uint, _: c_int, _: *mut Vm) -> c_int {
     let vm = super::instantiate(program, Options::default());
     enter(vm);
     if (0..entries).any(|index| vm.run_entry(index).is_err()) {
@@ -37,6 +38,18 @@ fn enter(vm: Vm) {
     let Some(stack) = crate::stack() else { super::fail(&["cannot find the program's stack"]) };
     // SAFETY: this is the running thread's stack, and no other thread knows the instance.
     unsafe { vm.enter(stack) };
+}
+
+/// Gives the profile's bytes, or null. The program calls it as it exits, on the thread that ran `porf_main`.
+#[unsafe(no_mangle)]
+extern "C" fn porf_training_profile(vm: Vm, length: &mut usize) -> *const u8 {
+    match vm.training_profile().and_then(|profile| profile.map(|text| vm.view(text)).transpose()) {
+        Ok(Some(View::Narrow(bytes))) => {
+            *length = bytes.len();
+            bytes.as_ptr()
+        }
+        _ => core::ptr::null(),
+    }
 }
 
 struct Malloc;

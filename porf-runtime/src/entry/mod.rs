@@ -10,6 +10,7 @@ mod operators;
 mod properties;
 mod system;
 mod text;
+mod training;
 
 pub use self::allocation::*;
 pub use self::arithmetic::*;
@@ -21,3 +22,4 @@ pub use self::operators::*;
 pub use self::properties::*;
 pub use self::system::*;
 pub use self::text::*;
+pub use self::training::*;

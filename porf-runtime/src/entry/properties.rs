@@ -3,7 +3,7 @@
 use porf_abi::layout::{array, shape};
 
 use crate::object::flag;
-use crate::{Class, Intrinsic, JsString, Key, Object, Result, TypedArray, Value, Vm, attribute};
+use crate::{Class, Intrinsic, JsString, Key, Object, Result, Root, TypedArray, Value, Vm, attribute};
 
 fn name(key: u32) -> Key {
     Key::name(JsString::at(key))
@@ -22,6 +22,19 @@ extern "C" fn get_missed(vm: Vm, target: Value, key: u32, cache: u32) -> Value {
         None if target.is_string() => vm.get_from_string(target, name(key), cache),
         None => vm.get_from_primitive(target, name(key)),
     })
+}
+
+pub extern "C" fn load_global(vm: Vm, name: Value, cache: u32) -> Value {
+    #[inline(never)]
+    extern "C" fn missed(vm: Vm, name: Value, cache: u32) -> Value {
+        let fill = vm.global().and_then(|global| vm.peek_at_site(global, Key::unpack(name), cache));
+        Value::from_result(fill.and_then(|_| crate::language::globals::get_global(vm, name)))
+    }
+    // Only `undefined` may stand for no property, and a lexical binding comes before a property.
+    let global = Some(vm.state().intrinsics[Intrinsic::Global as usize]).filter(|&address| address != 0);
+    let global = global.filter(|_| vm.root(Root::GlobalLexicals).is_none());
+    let found = global.and_then(|global| vm.load_at_site(Object::at(global).into(), cache)?.defined());
+    found.unwrap_or_else(|| missed(vm, name, cache))
 }
 
 pub extern "C" fn get_length(vm: Vm, target: Value, key: u32, cache: u32) -> Value {
@@ -84,7 +97,12 @@ pub extern "C" fn peek_property(vm: Vm, object: u32, key: u32, cache: u32) -> Va
     extern "C" fn missed(vm: Vm, object: u32, key: u32, cache: u32) -> Value {
         vm.peek_at_site(Object::at(object), name(key), cache).ok().flatten().unwrap_or(Value::HOLE)
     }
-    vm.load_at_site(Object::at(object).into(), cache).unwrap_or_else(|| missed(vm, object, key, cache))
+    let shared = || vm.load_cached(Some(Object::at(object)).filter(|_| !vm.should_fill(cache))?, name(key));
+    vm.load_at_site(Object::at(object).into(), cache).or_else(shared).unwrap_or_else(|| missed(vm, object, key, cache))
+}
+
+pub extern "C" fn may_add_property(vm: Vm, object: u32, key: u32, cache: u32) -> u32 {
+    vm.catch(vm.may_add_at_site(Object::at(object), name(key), cache)).unwrap_or(false).into()
 }
 
 /// The key as an index below 2^31, if it is such a number.

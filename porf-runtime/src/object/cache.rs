@@ -388,6 +388,18 @@ impl Vm {
         Ok(done)
     }
 
+    /// Whether assigning to a key that the object lacks just adds it. The inline cache then has the object's shape.
+    pub(crate) fn may_add_at_site(self, object: Object, key: Key, site: u32) -> Result<bool> {
+        let adds = match self.search(object, key)? {
+            Search::Found(holder, found) => holder != object && found.attributes & attribute::WRITABLE != 0,
+            search => matches!(search, Search::Absent),
+        };
+        if adds {
+            self.remember_inherited(site, object.shape_id(self).address(), key, Value::UNDEFINED);
+        }
+        Ok(adds)
+    }
+
     /// CreateDataPropertyOrThrow, with an inline cache.
     pub(crate) fn define_at_site(self, object: Object, key: Key, value: Value, site: u32) -> Result<()> {
         let before = object.shape_id(self);

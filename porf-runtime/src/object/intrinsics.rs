@@ -201,6 +201,13 @@ impl Vm {
         Ok(value.as_values().map_or(value, |accessors| accessors.get(self, 0)))
     }
 
+    /// The built-in object that started with this method.
+    pub(crate) fn owner_of_original(self, function: Object) -> Option<Intrinsic> {
+        let originals = self.root(Root::Originals)?.known_values().items(self);
+        let index = originals.iter().position(|&original| original == function.into())?;
+        Intrinsic::ALL.iter().copied().find(|&owner| entries_of(owner).contains(&index))
+    }
+
     /// Runs the hook of an intrinsic, which throws if it is not linked.
     pub(crate) fn run_hook(self, intrinsic: Intrinsic) -> Result {
         let hook = ENTRIES[entries_of(intrinsic)].iter().find(|entry| entry.kind == Kind::Hook);

@@ -95,6 +95,12 @@ macro_rules! __program {
                 self.0.core().to_value(value)
             }
 
+            /// The profile of all that this instance has run. The module must have been built with `Build::train`.
+            #[inline]
+            pub fn training_profile(&mut self) -> $crate::Result<::std::string::String> {
+                self.0.training_profile()
+            }
+
             $(
                 /// Gives the means to stop this instance's JS from another thread.
                 pub fn interrupter(&mut self) -> $crate::Interrupter {

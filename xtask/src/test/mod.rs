@@ -106,7 +106,9 @@ fn generated() -> Result<()> {
 }
 
 fn lints() -> Result<()> {
-    npm("exec --yes --package typescript@7.1.2 -- tsc --project porf-build/src/node").run()?;
+    for project in ["porf-build/src/node", "porf-compiler/src/loops"] {
+        npm("exec --yes --package typescript@7.1.2 -- tsc --project").arg(project).run()?;
+    }
     cargo("clippy --workspace --locked --all-targets -- -D warnings").run()?;
     // A program cannot have both this feature and the standard library.
     cargo("clippy --package porf-host --features standalone -- -D warnings").run()

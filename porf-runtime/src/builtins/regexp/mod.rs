@@ -150,3 +150,7 @@ fn read_flags(vm: Vm, object: Object) -> Result<(JsString, Flags)> {
     let letters = vm.to_string(vm.get(object, atom::flags)?)?;
     Ok((letters, Flags::mentioned(vm.view(letters)?.units())))
 }
+
+pub(crate) fn source_and_flags(vm: Vm, value: Value) -> Option<(JsString, Flags)> {
+    RegExp::of(vm, value).map(|regexp| regexp.0.payload::<Pattern>(vm, 0).get(vm)).map(|it| (it.source, it.flags))
+}
