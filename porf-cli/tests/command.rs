@@ -62,6 +62,10 @@ fn native_makes_a_program_that_runs_alone() {
     succeeds(&mut project.porf(&["native", "hello.js", "hello"]));
     fs::remove_file(project.0.join("hello.js")).unwrap();
     assert_eq!(succeeds(&mut Command::new(project.0.join("hello"))), "hello 42\n");
+    if cfg!(all(target_os = "linux", target_env = "gnu")) {
+        let libraries = succeeds(Command::new("ldd").arg(project.0.join("hello")));
+        assert!(libraries.lines().all(|line| !line.contains("=>") || line.contains("libc.so")), "{libraries}");
+    }
 }
 
 #[test]

@@ -78,9 +78,9 @@ fn a_disk_that_is_full() {
     for (number, signal) in ["''", "-"].into_iter().enumerate() {
         project.write("main.js", format!("console.log({number});"));
         with_limit(1, signal);
-        with_limit(200, signal);
+        with_limit(50, signal);
         succeeds(&mut build(&project, "main.js"));
-        with_limit(200, signal);
+        with_limit(50, signal);
         assert_eq!(output_prints(&project), format!("{number}\n"));
     }
 }

@@ -91,3 +91,10 @@ static ALLOCATOR: Malloc = Malloc;
 extern "C" fn rust_eh_personality() -> ! {
     abort()
 }
+
+/// And this, which would otherwise make every program load libgcc.
+#[cfg(target_os = "linux")]
+#[unsafe(no_mangle)]
+extern "C" fn _Unwind_Resume() -> ! {
+    abort()
+}

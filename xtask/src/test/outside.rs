@@ -9,6 +9,7 @@ use std::{env, fs};
 use anyhow::{Result, ensure};
 
 use crate::shell::{Run, cargo, command, executable, root, target, workshop};
+use crate::tools::wasm_rustc;
 
 /// What a kernel on numbers may add to a stripped library, in bytes.
 const KERNEL_SIZE: u64 = 100_000;
@@ -27,7 +28,11 @@ pub fn check() -> Result<()> {
     outside.a_library_is_small_and_exports_only_its_own()?;
     outside.only_a_change_rebuilds()?;
     outside.the_command_installs()?;
-    outside.docs_need_no_c_compiler()
+    outside.docs_need_no_c_compiler()?;
+    if env::var_os("PORF_STANDALONE").is_some_and(|which| which == "all") {
+        outside.the_standalone_routes_work()?;
+    }
+    Ok(())
 }
 
 impl Outside {
@@ -126,13 +131,31 @@ impl Outside {
         install.arg("--path").arg(self.path("crates/porf-cli")).arg("--root").arg(self.path("installed")).run()?;
 
         fs::write(self.path("hello.js"), "console.log('hello');")?;
-        let mut porf = command(executable(&self.path("installed/bin"), "porf"), "native hello.js hello");
-        porf.current_dir(&self.folder).env("PORF_CACHE_DIR", &self.folder).run()?;
+        self.porf("native hello.js hello").run()?;
         let hello = executable(&self.folder, "hello");
         ensure!(Command::new(&hello).read()? == "hello\n", "the installed porf made a wrong program");
         let size = hello.metadata()?.len();
         eprintln!("hello world has {size} bytes");
         ensure!(size <= HELLO_SIZE, "hello world has {size} bytes, which is more than {HELLO_SIZE}");
+        Ok(())
+    }
+
+    fn porf(&self, words: &str) -> Command {
+        let mut porf = command(executable(&self.path("installed/bin"), "porf"), words);
+        porf.current_dir(&self.folder).env("PORF_CACHE_DIR", &self.folder);
+        porf
+    }
+
+    /// The installed command has to build the runtime again, from the sources that it carries.
+    fn the_standalone_routes_work(&self) -> Result<()> {
+        fs::remove_dir_all(self.path("crates"))?;
+        for words in ["wasm hello.js hello.wasm", "c hello.js hello.c"] {
+            self.porf(words).env("PORF_WASM_RUSTC", wasm_rustc()?).run()?;
+        }
+        command("cc", "-g -O0 hello.c -o from-c").current_dir(&self.folder).run()?;
+        let mut node = command("node", "--no-warnings porf-cli/tests/run-wasi.mjs");
+        let printed = node.arg(self.path("hello.wasm")).read()? + &Command::new(self.path("from-c")).read()?;
+        ensure!(printed == "hello\nhello\n", "the standalone programs printed {printed}");
         Ok(())
     }
 
