@@ -6,7 +6,7 @@ use porf_abi::layout::shape;
 use porf_abi::memory::{self, program};
 
 use super::blocks::{BLOCK_SIZE, Use};
-use super::{CLASSES, GROWTH, Heap, NURSERY, Overdraft, SizeClass, Tracer, allocator, stack};
+use super::{CLASSES, GROWTH, Heap, NURSERY, Overdraft, SizeClass, TURNOVER, Tracer, allocator, stack};
 use crate::{Value, Vm};
 
 /// When every allocation collects, every so many collections are major ones.
@@ -25,7 +25,7 @@ impl Vm {
             self.collect(false);
             let heap = self.heap();
             let stress = heap.collect_always && heap.collections.is_multiple_of(STRESS_MAJOR_INTERVAL);
-            if heap.size() > heap.major_threshold || stress {
+            if heap.size() > heap.major_threshold || heap.until_major == 0 || stress {
                 self.collect(true);
             }
         }
@@ -64,12 +64,14 @@ impl Vm {
         let heap = self.heap();
         heap.sort_blocks(major);
         heap.collections = heap.collections.wrapping_add(1);
+        heap.until_major = heap.until_major.saturating_sub(heap.allocated);
         (heap.allocated, heap.has_deferred) = (0, false);
         if major {
             let reserved = heap.blocks.capacity as usize * BLOCK_SIZE as usize;
             if heap.overdraft == Overdraft::Handling && heap.size() < heap.limit.min(reserved) / 8 * 7 {
                 heap.overdraft = Overdraft::None;
             }
+            heap.until_major = heap.size().max(NURSERY).saturating_mul(TURNOVER);
             heap.major_threshold = heap.size().saturating_mul(2).saturating_add(GROWTH);
             heap.blocks.discard(self, host, (heap.major_threshold - heap.size() + NURSERY) / BLOCK_SIZE as usize);
         } else {

@@ -47,6 +47,8 @@ const _: () = assert!(porf_abi::memory::PATCHED + crate::vm::INTRINSIC_COUNT as 
 const NURSERY: usize = 1 << 20;
 /// How much the heap may grow between major collections, at the least.
 const GROWTH: usize = 8 << 20;
+/// Or how many times their size may be allocated. The few cells that each minor one keeps would otherwise pile up.
+const TURNOVER: usize = 128;
 
 /// How near the heap is to its end, as the number of blocks that it may take beyond its limit. The reservation keeps
 /// as many back.
@@ -89,6 +91,8 @@ pub(crate) struct Heap {
     external: usize,
     /// The size at which the next collection is a major one.
     major_threshold: usize,
+    /// How much more may be allocated before one comes anyway.
+    until_major: usize,
     limit: usize,
     collect_always: bool,
     /// How many references and words of the stack those collections have looked at.
@@ -112,6 +116,7 @@ impl Heap {
             budget: if options.collect_always { 0 } else { NURSERY },
             external: 0,
             major_threshold: GROWTH,
+            until_major: TURNOVER * NURSERY,
             limit: options.memory_limit,
             collect_always: options.collect_always,
             effort: 0,

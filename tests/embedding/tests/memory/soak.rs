@@ -1,4 +1,4 @@
-//! Memory stays flat over many calls and many instances. `PORF_SOAK=full` runs a thousand times as many calls.
+//! Memory stays flat over many calls and many instances. `PORF_SOAK=full` runs a hundred times as many calls.
 
 use std::sync::Barrier;
 use std::sync::atomic::Ordering::Relaxed;
@@ -61,7 +61,7 @@ fn many_calls_on_many_threads() -> Result<()> {
     if !crate::is_alone("many_calls_on_many_threads", "true") {
         return Ok(());
     }
-    let rounds = if is_full() { 100_000_000 } else { 100_000 } / CALLS_PER_ROUND / THREADS / STAGES;
+    let rounds = if is_full() { 100_000_000 } else { 1_000_000 } / CALLS_PER_ROUND / THREADS / STAGES;
     let (shared, pause) = (shop::evaluate("{}")?, Barrier::new(THREADS + 1));
     let work = || {
         for stage in 0..STAGES {
@@ -78,7 +78,8 @@ fn many_calls_on_many_threads() -> Result<()> {
         (0..THREADS).for_each(|_| drop(scope.spawn(work)));
         (0..STAGES).map(|_| (pause.wait(), memory(), pause.wait()).1).collect()
     });
-    assert_is_flat(&samples, [40 << 10, 2 << 10]);
+    // In the short run the heaps have yet to reach their usual size.
+    assert_is_flat(&samples, [if is_full() { 10 << 10 } else { 24 << 10 }, 5 << 10]);
     Ok(())
 }
 
