@@ -47,7 +47,7 @@ fn expand(input: &Input) -> porf_build::Result<TokenStream> {
     let marker = input.unsafety.map(|word| quote::quote_spanned!(word.span=> #word {})).into_iter();
     let contents = quote! {
         #(#[allow(unused_unsafe, clippy::undocumented_unsafe_blocks)] const _: () = #marker;)*
-        use #porf as __porf;
+        use #porf::__private::root as __porf;
         // Makes cargo rebuild the crate when one of these changes.
         #(const _: &[u8] = ::core::include_bytes!(#imported);)*
         #code

@@ -152,6 +152,8 @@ pub mod __private {
     pub use porf_macros::porf_js;
     pub use porf_runtime as runtime;
 
+    // Rust 1.94 cannot import `$crate` itself.
+    pub use crate as root;
     pub use crate::access::Core;
     pub use crate::argument::Pass;
     pub use crate::bare::{Bare, Immediate};

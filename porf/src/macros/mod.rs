@@ -53,7 +53,7 @@ macro_rules! include_js {
         /// Functions compiled from JavaScript.
         $(#[$attribute])*
         $visibility mod $name {
-            use $crate as __porf;
+            use $crate::__private::root as __porf;
             ::core::include!(::core::concat!(::core::env!("OUT_DIR"), "/porf/", ::core::stringify!($name), ".rs"));
         }
     };
