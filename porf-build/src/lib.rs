@@ -33,7 +33,7 @@ pub use porf_compiler::Diagnostic;
 /// The steps of a build, for porf's own crates. They change without notice.
 #[doc(hidden)]
 pub mod steps {
-    pub use porf_compiler::{Entry, EntryKind, InlineWasm, Lines, Options, SITE_PREFIX, Site};
+    pub use porf_compiler::{Entry, EntryKind, InlineWasm, Lines, Options, Profile, SITE_PREFIX, Site};
 
     pub use crate::bindings::rust_bindings;
     pub use crate::cache::{Cache, Scratch, fingerprint};

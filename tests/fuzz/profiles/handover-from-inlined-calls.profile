@@ -1,0 +1,103 @@
+porf profile 1
+function 0913203a 1 total
+p0 1 typed:Int32Array
+p1 1 u3
+t1 1 undefined
+h173 1 undefined
+q85 3 u3;u3
+v104 2 function:c2fe0fe6
+c116 2 function:c2fe0fe6;u4,float
+a116 2 u4,float;u4,float;u5,float
+u88 2 u2;u3
+v139 1 array
+g144 1 array;method:ArrayPrototype.push
+c152 1 method:ArrayPrototype.push;u5
+#0 new:5853f9c5 a b
+function c2fe0fe6 2 outer
+p0 2 typed:Int32Array
+p1 2 u2
+v41 2 function:5853f9c5
+v50 2 function:b36c13a2
+c62 2 function:b36c13a2;u3,float
+n63 2 function:5853f9c5;object
+v70 2 array
+g75 2 array;method:ArrayPrototype.push
+g82 2 #0;u2
+c83 2 method:ArrayPrototype.push;u4
+g100 2 #0;u3,float
+b104 2 u3,float;;u4,float
+function b36c13a2 2 inner
+p0 2 typed:Int32Array
+p1 2 u2
+v20 2 array
+g25 2 array;method:ArrayPrototype.push
+c28 2 method:ArrayPrototype.push;u4
+e40 2 typed:Int32Array,missing;u2;u2,undefined
+a44 2 u2,undefined;;u3,float
+function d8722f61 1 prefixSums
+p0 1 typed:Int32Array,array
+t1 1 undefined
+h122 1 undefined
+g59 1 typed:Int32Array,array,accessor;u3
+q59 1 u1;u3
+b84 3 u3;;u2
+e85 3 typed:Int32Array,array;u2;i53,float
+b89 3 i53,float;;i53,float
+e98 3 typed:Int32Array,array;u3;u50
+a98 3 i53,float;u50;i53,float
+w72 3 typed:Int32Array,array;u3;i53,float
+u62 3 u3;u3
+g59 3 typed:Int32Array,array,accessor;u3
+q59 3 u3;u3
+g117 1 typed:Int32Array,array;method:ArrayPrototype.join,method:TypedArrayPrototype.join
+c119 1 method:ArrayPrototype.join,method:TypedArrayPrototype.join;string
+#1 new:5853f9c5
+#2 new:5853f9c5 a
+function 5853f9c5 2 Pair
+t1 2 function:5853f9c5
+p0 2 u2
+p1 2 u3,float
+h72 2 #1
+s45 2 #1
+s61 2 #2
+function 783a0429 5 power
+p0 5 u2
+p1 5 u6
+q21 5 u6
+v40 5 function:783a0429
+b52 5 u6;;u6
+c53 5 function:783a0429;u53,float
+b53 5 u2;u53,float;u53,float
+function 255bc0fa 0 %
+r147 0 builtin:Console
+g151 0 builtin:Console;method:Console.log
+r172 0 builtin:Int32Array
+n183 0 builtin:Int32Array;typed:Int32Array
+c187 0 function:0913203a;u5
+r209 0 builtin:Int32Array
+n217 0 builtin:Int32Array;typed:Int32Array
+c221 0 function:0913203a;float
+v226 0 array
+g231 0 array;method:ArrayPrototype.join
+c233 0 method:ArrayPrototype.join;string
+c234 0 method:Console.log;undefined
+r245 0 builtin:Console
+g249 0 builtin:Console;method:Console.log
+c271 0 function:d8722f61;string
+b292 0 u2;;u50
+b301 0 u2;;u50
+c312 0 function:d8722f61;string
+r339 0 builtin:Int32Array
+b348 0 u2;;u31
+n356 0 builtin:Int32Array;typed:Int32Array
+c357 0 function:d8722f61;string
+c358 0 method:Console.log;undefined
+r384 0 builtin:Console
+g388 0 builtin:Console;method:Console.log
+v394 0 function:783a0429
+c400 0 function:783a0429;u8
+v407 0 function:783a0429
+c414 0 function:783a0429;float
+v421 0 function:783a0429
+c427 0 function:783a0429;u10
+c428 0 method:Console.log;undefined
