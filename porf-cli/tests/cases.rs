@@ -24,6 +24,7 @@ const WASM_SAMPLE: &[&str] = &[
     "indices-far-apart",
     "inline-wasm",
     "node-modules-of-porf",
+    "regexp-compiled",
     "runtime-recursion",
     "short-lived-allocation-churn",
     "uncaught-error",

@@ -9,12 +9,24 @@ use rustc_hash::FxHashMap;
 use crate::Profile;
 use crate::ir::{BinaryOp, Constant, Function, FunctionId, Op, Program, StringId, UnaryOp, Value, VariableId};
 
+/// Where there are many literals, most are cold, and wide subjects are rare.
+const GUESSED_BUDGETS: [usize; 2] = [3000, 1500];
+const OBSERVED_BUDGETS: [usize; 2] = [10_000; 2];
 /// How many values are visited in search of one source.
 const MAX_STEPS: u32 = 500;
-/// In code units. No longer pattern would fit the budget.
-const MAX_SOURCE: usize = 4000;
+/// In code units. A longer pattern is unlikely to fit a budget.
+const MAX_SOURCE: usize = 10_000;
 /// A pattern with less than this share of a profile's matches is left to the runtime.
 const NEGLIGIBLE: f64 = 0.001;
+
+/// What the back end is to compile, in order.
+#[derive(Default)]
+pub struct Patterns {
+    pub list: Vec<Pattern>,
+    /// For narrow and then for wide subjects: how many instructions may have been compiled in all. A thousand take
+    /// about 30 KB of machine code.
+    pub budgets: [usize; 2],
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Pattern {
@@ -31,7 +43,7 @@ impl Pattern {
 }
 
 /// The literals, and what `RegExp` is given that is pieced together from constants. The shortest come first.
-pub fn guess(program: &mut Program, live: &[FunctionId]) -> Vec<Pattern> {
+pub fn guess(program: &mut Program, live: &[FunctionId]) -> Patterns {
     let mut guesser = Guesser { program, stores: FxHashMap::default(), steps: 0 };
     let mut sites = Vec::new();
     for function in live.iter().map(|&id| program.function(id)) {
@@ -57,13 +69,15 @@ pub fn guess(program: &mut Program, live: &[FunctionId]) -> Vec<Pattern> {
     });
     let mut texts: Vec<_> = texts.collect();
     texts.sort_by_key(|(source, _)| source.len());
-    texts.into_iter().filter_map(|(source, flags)| Pattern::new(program, &source, flags)).collect()
+    let list = texts.into_iter().filter_map(|(source, flags)| Pattern::new(program, &source, flags)).collect();
+    Patterns { list, budgets: GUESSED_BUDGETS }
 }
 
 /// Those that a training run has used, the most used first.
-pub fn observed(program: &mut Program, profile: &Profile) -> Vec<Pattern> {
+pub fn observed(program: &mut Program, profile: &Profile) -> Patterns {
     let used = profile.patterns().into_iter().filter(|&(.., share)| share >= NEGLIGIBLE);
-    used.filter_map(|(source, flags, _)| Pattern::new(program, source, flags.encode_utf16())).collect()
+    let list = used.filter_map(|(source, flags, _)| Pattern::new(program, source, flags.encode_utf16())).collect();
+    Patterns { list, budgets: OBSERVED_BUDGETS }
 }
 
 fn is_nothing(op: &Op) -> bool {

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 
 /** Few enough for the compiler's budget to hold them all, for both widths of subject. */
-const PATTERNS = 60;
+const PATTERNS = 40;
 const ATOMS = String.raw`a b a b ab aba abab B . [ab] [^a] [a-b\s] \w \W \s \S \d \x61 é λ [λ-ω] [^λ] \n 1 😀`.split(" ");
 const ASSERTIONS = String.raw`^ $ \b \B \1 \2`.split(" ");
 const GROUPS = "( ( ( (?: (?: (?= (?! (?<= (?<!".split(" ");

@@ -29,8 +29,7 @@ pub struct Program {
     pub is_embedded: bool,
     pub is_interruptible: bool,
     pub wasm_blocks: Vec<WasmBlock>,
-    /// The regular expressions to compile, as far as the budget goes.
-    pub patterns: Vec<crate::patterns::Pattern>,
+    pub patterns: crate::patterns::Patterns,
     /// Whether code that was not analysed with a script may share its globals.
     pub open_world: bool,
 }

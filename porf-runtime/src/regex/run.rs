@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use porf_regex::{Assertion, Instruction, Next, Program, Set, canonical, push_code_point};
+use porf_regex::{Assertion, Instruction, Next, Probe, Program, Set, Strings, canonical, push_code_point};
 
 use super::{Allowance, Captures, Regex, TooLarge, UNSET};
 
@@ -42,8 +42,8 @@ pub(super) trait Unit: Copy + Eq + Into<u32> {
     const WIDE: bool;
 
     /// The first position from `start` on at which a match may start.
-    fn skip(subject: &[Self], start: usize, program: &Program) -> Option<usize> {
-        scan(subject, start, &program.next[0])
+    fn skip(subject: &[Self], start: usize, next: &Next, _first_unit: Option<u8>) -> Option<usize> {
+        scan(subject, start, next)
     }
 }
 
@@ -51,10 +51,10 @@ impl Unit for u8 {
     const WIDE: bool = false;
 
     #[inline]
-    fn skip(subject: &[u8], start: usize, program: &Program) -> Option<usize> {
-        match program.first_unit {
+    fn skip(subject: &[u8], start: usize, next: &Next, first_unit: Option<u8>) -> Option<usize> {
+        match first_unit {
             Some(unit) if subject.len() - start > 16 => Some(start + memchr::memchr(unit, &subject[start..])?),
-            _ => scan(subject, start, &program.next[0]),
+            _ => scan(subject, start, next),
         }
     }
 }
@@ -89,8 +89,22 @@ pub(super) fn find<U: Unit>(
     if stays && !program.next[0].has(upcoming(subject, start)) {
         return Ok(false);
     }
-    let mut matcher = Matcher { program, registers, stack, subject, allowance };
-    let found = matcher.search(start, stays);
+    let Program {
+        ref code,
+        ref next,
+        ref accepts,
+        ref switches,
+        ref mut sets,
+        ref strings,
+        ref fold_alike,
+        unicode,
+        ..
+    } = *program;
+    #[rustfmt::skip]
+    let mut matcher = Matcher {
+        code, next, accepts, switches, sets, strings, fold_alike, unicode, registers, stack, subject, allowance,
+    };
+    let found = matcher.search(start, stays, program.first_unit, program.leading_run);
     stack.clear();
     if stack.capacity() > KEPT_FRAMES {
         *stack = Vec::new();
@@ -98,8 +112,16 @@ pub(super) fn find<U: Unit>(
     found
 }
 
+/// The parts of a program are borrowed apart, so that changing a set is known to leave the others alone.
 struct Matcher<'a, U> {
-    program: &'a mut Program,
+    code: &'a [Instruction],
+    next: &'a [Next],
+    accepts: &'a [bool],
+    switches: &'a [[u16; Next::COUNT]],
+    sets: &'a mut [Set],
+    strings: &'a [Strings],
+    fold_alike: &'a Option<Probe>,
+    unicode: bool,
     registers: &'a mut [u32],
     stack: &'a mut Vec<Frame>,
     subject: &'a [U],
@@ -198,11 +220,17 @@ fn grow(stack: &mut Vec<Frame>, allowance: Allowance) -> Result<(), TooLarge> {
 impl<'a, U: Unit> Matcher<'a, U> {
     #[inline(always)]
     fn text(&self) -> Text<'a, U> {
-        Text { units: self.subject, pairs: self.program.unicode }
+        Text { units: self.subject, pairs: self.unicode }
     }
 
     #[inline(never)]
-    fn search(&mut self, mut start: usize, stays: bool) -> Result<bool, TooLarge> {
+    fn search(
+        &mut self,
+        mut start: usize,
+        stays: bool,
+        first_unit: Option<u8>,
+        leading_run: Option<u32>,
+    ) -> Result<bool, TooLarge> {
         // A failed attempt puts every register back, but for those that every match sets.
         if let Some(others @ [_, ..]) = self.registers.get_mut(2..) {
             others.fill(UNSET);
@@ -210,7 +238,7 @@ impl<'a, U: Unit> Matcher<'a, U> {
         let text = self.text();
         while start <= self.subject.len() {
             if !stays {
-                let Some(candidate) = U::skip(self.subject, start, self.program) else { break };
+                let Some(candidate) = U::skip(self.subject, start, &self.next[0], first_unit) else { break };
                 start = candidate + usize::from(text.splits_pair(candidate));
             }
             if let Some(end) = self.attempt(0, start)? {
@@ -218,8 +246,8 @@ impl<'a, U: Unit> Matcher<'a, U> {
                 return Ok(true);
             } else if stays {
                 break;
-            } else if let Some(set) = self.program.leading_run {
-                start = text.run(start, &mut self.program.sets[set as usize], u32::MAX).0;
+            } else if let Some(set) = leading_run {
+                start = text.run(start, &mut self.sets[set as usize], u32::MAX).0;
             }
             start += 1;
         }
@@ -244,7 +272,7 @@ impl<'a, U: Unit> Matcher<'a, U> {
 
     #[inline(always)]
     fn may_go_on(&self, at: u32, position: usize) -> bool {
-        self.program.next[at as usize].has(upcoming(self.subject, position))
+        self.next[at as usize].has(upcoming(self.subject, position))
     }
 
     #[inline(always)]
@@ -254,20 +282,27 @@ impl<'a, U: Unit> Matcher<'a, U> {
 
     /// Runs from an instruction to its `Accept`, and gives the position there.
     fn attempt(&mut self, mut at: u32, mut position: usize) -> Result<Option<usize>, TooLarge> {
-        let (text, floor) = (self.text(), self.stack.len());
+        let (text, floor, code, next) = (self.text(), self.stack.len(), self.code, self.next);
         loop {
-            let instruction = &self.program.code[at as usize];
+            let instruction = &code[at as usize];
             at += 1;
             let reached = match *instruction {
-                Instruction::Unit(unit) => (text.unit(position) == Some(unit.into())).then_some(position + 1),
-                Instruction::Set(set) => text.step(position, &mut self.program.sets[set as usize]),
+                Instruction::Unit(mut unit) => loop {
+                    if text.unit(position) != Some(unit.into()) {
+                        break None;
+                    }
+                    position += 1;
+                    let Instruction::Unit(following) = code[at as usize] else { break Some(position) };
+                    (unit, at) = (following, at + 1);
+                },
+                Instruction::Set(set) => text.step(position, &mut self.sets[set as usize]),
                 Instruction::SetBehind(_) if position == 0 => None,
                 Instruction::SetBehind(set) => {
                     let before = text.before(position);
-                    text.step(before, &mut self.program.sets[set as usize]).and(Some(before))
+                    text.step(before, &mut self.sets[set as usize]).and(Some(before))
                 }
                 Instruction::Run { set, min, max, yields } => {
-                    let set = &mut self.program.sets[set as usize];
+                    let set = &mut self.sets[set as usize];
                     let (end, count) = text.run(position, set, max);
                     if yields && count > min {
                         let limit = if U::WIDE && text.pairs {
@@ -280,21 +315,36 @@ impl<'a, U: Unit> Matcher<'a, U> {
                     (count >= min).then_some(end)
                 }
                 Instruction::LazyRun { set, min, max } => {
-                    let (end, count) = text.run(position, &mut self.program.sets[set as usize], min);
+                    let (end, count) = text.run(position, &mut self.sets[set as usize], min);
                     if count == min {
                         self.save(Frame::Lengthen { at, position: end as u32, left: max - min })?;
                     }
                     (count == min).then_some(end)
                 }
-                Instruction::Split(first, second) => {
-                    at = if self.may_go_on(first, position) { first } else { second };
-                    if at == first && self.may_go_on(second, position) && !self.program.accepts[first as usize] {
-                        self.save(Frame::Resume { at: second, position: position as u32 })?;
+                Instruction::Split(mut first, mut second) => {
+                    let upcoming = upcoming(text.units, position);
+                    at = loop {
+                        if next[first as usize].has(upcoming) {
+                            if next[second as usize].has(upcoming) && !self.accepts[first as usize] {
+                                self.save(Frame::Resume { at: second, position: position as u32 })?;
+                            }
+                            break first;
+                        }
+                        // The alternatives of a choice are passed over here, which saves dispatching on each.
+                        match code[second as usize] {
+                            Instruction::Split(one, other) if next[second as usize].has(upcoming) => {
+                                (first, second) = (one, other)
+                            }
+                            _ => break second,
+                        }
+                    };
+                    if next[at as usize].has(upcoming) {
+                        continue;
                     }
-                    continue;
+                    None
                 }
                 Instruction::Switch(table) => {
-                    at += u32::from(self.program.switches[table as usize][upcoming(self.subject, position)]);
+                    at += u32::from(self.switches[table as usize][upcoming(self.subject, position)]);
                     continue;
                 }
                 Instruction::Jump(target) => {
@@ -353,7 +403,7 @@ impl<'a, U: Unit> Matcher<'a, U> {
     #[inline(always)]
     fn backtrack(&mut self, floor: usize) -> Option<(u32, usize)> {
         let text = self.text();
-        let (Program { code, next, sets, .. }, stack) = (&mut *self.program, &mut *self.stack);
+        let Self { code, next, sets, stack, .. } = self;
         while stack.len() > floor {
             match stack.last_mut()? {
                 &mut Frame::Restore { register, value } => self.registers[register as usize] = value,
@@ -424,7 +474,7 @@ impl<'a, U: Unit> Matcher<'a, U> {
         let (left, right) = (Text { units: left, ..self.text() }, Text { units: right, ..self.text() });
         let character = |text: Text<U>, at| text.pair(at).or(text.unit(at)).unwrap_or(0);
         (0..left.units.len()).filter(|&at| !left.splits_pair(at)).all(|at| {
-            match (character(left, at), character(right, at), &self.program.fold_alike) {
+            match (character(left, at), character(right, at), self.fold_alike) {
                 (left, right, Some(probe)) if left != right && left | right > 127 => {
                     let mut both = Vec::new();
                     [left, right].into_iter().for_each(|code_point| push_code_point(&mut both, code_point));
@@ -438,7 +488,7 @@ impl<'a, U: Unit> Matcher<'a, U> {
     /// Saves a way on for each member of a class of strings that is here, so that the longest is tried first.
     #[inline(never)]
     fn offer_strings(&mut self, class: u32, behind: bool, at: u32, position: usize) -> Result<(), TooLarge> {
-        let (first, reach) = (self.stack.len(), self.program.strings[class as usize].reach);
+        let (first, reach) = (self.stack.len(), self.strings[class as usize].reach);
         let near = if behind {
             position.saturating_sub(reach)..position
         } else {
@@ -448,7 +498,7 @@ impl<'a, U: Unit> Matcher<'a, U> {
         let mut room = Some(near.len());
         while let Some(length) = room
             && let window = if behind { &near[near.len() - length..] } else { &near[..length] }
-            && let Some(member) = self.program.strings[class as usize].longest.find(window, 0)
+            && let Some(member) = self.strings[class as usize].longest.find(window, 0)
         {
             let reached = if behind { position - member.len() } else { position + member.len() };
             if !self.text().splits_pair(reached) {
@@ -456,7 +506,7 @@ impl<'a, U: Unit> Matcher<'a, U> {
             }
             room = member.len().checked_sub(1);
         }
-        if self.program.strings[class as usize].has_empty {
+        if self.strings[class as usize].has_empty {
             self.save(Frame::Resume { at, position: position as u32 })?;
         }
         self.stack[first..].reverse();

@@ -97,7 +97,7 @@ fn generated() -> Result<()> {
     const PROGRAMS: &str = "50";
     cargo("build --workspace --locked --test syntax --bin porf").run()?;
     let (folder, porf) = (workshop("generated")?, executable(&target().join("debug"), "porf"));
-    for (script, count) in [("run.mjs", PROGRAMS), ("regexps.mjs", "5")] {
+    for (script, count) in [("run.mjs", PROGRAMS), ("regexps.mjs", "6")] {
         let mut node = command("node", "");
         node.arg(root().join("tests/differential").join(script)).arg(&porf).args(["0", count]);
         with_node(&mut node)?.current_dir(&folder).run()?;

@@ -14,10 +14,7 @@ use super::data::Data;
 use super::module::Definition;
 use super::symbols::digest;
 use crate::ir;
-use crate::patterns::Pattern;
-
-/// The instructions of all patterns together. They cost the C compiler about a second, and the binary about 100 KB.
-const BUDGET: usize = 3000;
+use crate::patterns::{Pattern, Patterns};
 
 /// The bytes of a code unit.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,17 +40,19 @@ pub struct Matchers {
 impl Matchers {
     /// Compiles as many as the budget allows, in order; first for narrow subjects, which are far more common.
     pub fn new(whole: &ir::Program) -> Self {
-        let (mut records, mut functions, mut left, mut seen) = (Vec::new(), Vec::new(), BUDGET, FxHashSet::default());
+        let Patterns { list, budgets } = &whole.patterns;
+        let (mut records, mut functions, mut spent, mut seen) = (Vec::new(), Vec::new(), 0, FxHashSet::default());
         let mut add = |record: &mut Record, width: Width| {
-            let rest = left.checked_sub(record.program.code.len())?;
+            let total =
+                Some(spent + record.program.code.len()).filter(|&total| total <= budgets[width as usize - 1])?;
             let code = function::write(&record.program, width, &mut record.tables, whole.is_interruptible)?;
             let identity = digest((whole.strings.units(record.pattern.source), record.pattern.flags));
             record.functions[width as usize - 1] = Some(functions.len() as u32);
             functions.push(Some(Definition { name: format!("match{}_{identity}", 8 * width as u32), code }));
-            left = rest;
+            spent = total;
             Some(())
         };
-        for &pattern in whole.patterns.iter().filter(|&&pattern| seen.insert(pattern)) {
+        for &pattern in list.iter().filter(|&&pattern| seen.insert(pattern)) {
             let source = whole.strings.units(pattern.source);
             let checked = Syntax::new(source, pattern.flags).check().ok();
             if let Some(program) = checked.and_then(|()| Program::new(source, pattern.flags)) {

@@ -11,6 +11,7 @@ pub mod sort;
 mod subject;
 
 pub(crate) use self::subject::Subject;
+use crate::object::flag;
 use crate::{
     ArrayIteration, Call, Class, Intrinsic, IteratorRecord, MAX_SAFE_INTEGER, Object, Prototype, Result, Value, Vm,
     atom, symbol,
@@ -164,8 +165,9 @@ fn define_element_slowly(vm: Vm, object: Object, index: u64, value: Value) -> Re
 }
 
 fn set_length(vm: Vm, object: Object, length: u64) -> Result<()> {
-    match vm.as_dense(object) {
-        Some(array) if array.len(vm) as u64 == length => Ok(()),
+    let is_resizable = object.is(vm, Class::Array) && !object.shape(vm).has(flag::FIXED_LENGTH);
+    match u32::try_from(length) {
+        Ok(length) if is_resizable && (object.array_length(vm) == length || vm.resize_array(object, length)?) => Ok(()),
         _ => vm.set(object, atom::length, length),
     }
 }

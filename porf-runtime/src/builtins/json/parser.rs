@@ -210,7 +210,9 @@ impl<'a, U: Unit> Parser<'a, U> {
     fn escaped_text(&mut self, mut start: usize) -> Result<JsString> {
         let mut text = StringBuilder::new(self.vm);
         loop {
-            text.push_view(self.since(start))?;
+            if self.at > start {
+                text.push_view(self.since(start))?;
+            }
             if !self.eat(b'\\') {
                 return Err(self.unexpected());
             } else if self.eat(b'u') {
@@ -225,8 +227,15 @@ impl<'a, U: Unit> Parser<'a, U> {
                 text.push(*meaning.ok_or_else(|| self.unexpected())?)?;
                 self.at += 1;
             }
+            // Where escapes are close together, it is quicker to copy what lies between them unit by unit.
+            for &unit in self.units[self.at..].iter().take(8).take_while(|&&unit| !is_special(unit.into())) {
+                text.push(unit)?;
+                self.at += 1;
+            }
             start = self.at;
-            if let Some(rest) = self.plain_text() {
+            if self.peek() != b'\\'
+                && let Some(rest) = self.plain_text()
+            {
                 text.push_view(rest)?;
                 return text.finish();
             }

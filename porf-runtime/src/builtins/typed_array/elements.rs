@@ -81,7 +81,12 @@ pub fn fill(kind: ElementKind, bytes: &mut [u8], bits: u64) {
 }
 
 pub fn reverse(kind: ElementKind, bytes: &mut [u8]) {
-    for_size!(kind, N => bytes.as_chunks_mut::<N>().0.reverse());
+    // SAFETY: any bits are an integer.
+    match unsafe { bytes.align_to_mut::<u64>() } {
+        // Compilers turn this into vector code, but not the same on arrays of eight bytes.
+        ([], words, []) if kind.size() == 8 => words.reverse(),
+        _ => for_size!(kind, N => bytes.as_chunks_mut::<N>().0.reverse()),
+    }
 }
 
 /// The first or last index from `start` to `end` whose element is strictly equal to `wanted`.
