@@ -12,8 +12,7 @@ use crate::cache::{self, Cache, fingerprint};
 use crate::error::{Error, Result};
 use crate::jobs;
 
-/// The second flag also makes clang keep floating-point exceptions in order, which JS cannot see. The third undoes that.
-const NO_FAST_MATH: &[&str] = &["-fno-fast-math", "-fno-unsafe-math-optimizations", "-fno-trapping-math"];
+const NO_FAST_MATH: &[&str] = &["-fno-fast-math", "-fno-unsafe-math-optimizations"];
 /// Only a huge function makes a unit so large, and optimisers take more than linear time over it.
 const MAX_OPTIMISED_COLD_BYTES: usize = 768 << 10;
 
@@ -60,8 +59,12 @@ impl Toolchain {
             toolchain.arguments =
                 ["cc".into()].into_iter().chain(flags).chain(["-fno-sanitize=undefined".into()]).collect();
         }
+        // `NO_FAST_MATH` makes clang keep floating-point exceptions in order, which JS cannot see. gcc 12 must go on doing
+        // so, or else it takes a float that has been an integer for -0.
+        let traps = [if tool.is_like_clang() { "-fno-trapping-math" } else { "-ftrapping-math" }];
         // These come after `CFLAGS`, because no flag may change a result.
-        let exact = if toolchain.is_msvc { vec!["-fp:precise"] } else { [NO_FAST_MATH, REQUIRED_FLAGS].concat() };
+        let exact =
+            if toolchain.is_msvc { vec!["-fp:precise"] } else { [NO_FAST_MATH, &traps, REQUIRED_FLAGS].concat() };
         toolchain.arguments.extend(exact.into_iter().map(String::from));
         // No later flag keeps `-Ofast` from linking code that turns subnormal numbers off.
         toolchain.arguments.iter_mut().filter(|flag| *flag == "-Ofast").for_each(|flag| *flag = "-O3".into());

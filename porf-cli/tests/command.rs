@@ -182,6 +182,10 @@ fn c_flags_cannot_change_a_result() {
     project.write("exact.js", program);
     let mut porf = project.porf(&["run", "exact.js"]);
     assert_eq!(succeeds(porf.env("CFLAGS", "-Ofast -ffast-math -ffp-contract=fast -march=native")), "0 false 1e-323\n");
+
+    project.write("zero.js", "console.log(Math.min(-0, 1), Math.ceil(-0.5));");
+    let mut porf = project.porf(&["run", "zero.js", "--compiler=cc"]);
+    assert_eq!(succeeds(porf.env("CFLAGS", "-fno-trapping-math -march=native")), "-0 -0\n");
 }
 
 #[test]

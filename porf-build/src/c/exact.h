@@ -18,6 +18,11 @@
 #pragma fp_contract(off)
 #endif
 
+// gcc 12 would take a float that has been an integer for -0.
+#if defined(__NO_TRAPPING_MATH__) && !defined(__clang__)
+#pragma GCC optimize("trapping-math")
+#endif
+
 // These built-ins can become calls of a library that would need `-lm`.
 #if defined(__GNUC__) && (defined(__x86_64__) || defined(__aarch64__))
 #ifdef __x86_64__

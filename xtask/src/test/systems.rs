@@ -89,11 +89,11 @@ pub fn check_crates() -> Result<()> {
         anyhow::Ok(cargo)
     };
 
-    // The test `ui` runs this machine's rustc.
+    // `ui` runs this machine's rustc. `memory` starts copies of itself, and would measure qemu.
     let tests = fs::read_dir(root().join("tests/embedding/tests"))?.flatten().map(|entry| entry.path());
     let tests = tests.filter_map(|path| Some(format!("--test={}", path.file_stem()?.to_str()?)));
     let mut arm = cargo("test --lib --no-fail-fast", ARM)?;
-    arm.args(tests.filter(|test| test != "--test=ui")).args(["--", "--quiet"]);
+    arm.args(tests.filter(|test| test != "--test=ui" && test != "--test=memory")).args(["--", "--quiet"]);
     arm.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc");
     arm.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER", "qemu-aarch64 -L /usr/aarch64-linux-gnu").run()?;
 
