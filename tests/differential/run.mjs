@@ -1,9 +1,9 @@
 // Compares porf with Node on generated programs: node run.mjs PORF FIRST_SEED COUNT [FLAGS...]
-// Each file is built optimised and generic, or else with the FLAGS. One that differs is cut down, and kept in the
-// current folder.
+// Each file is built optimised and generic, and some with a profile too; or else with the FLAGS, among which OWN and
+// WRONG stand for profiles. One that differs is cut down, and kept in the current folder.
 
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { runInNewContext } from "node:vm";
 import { BATCH, generate } from "./generate.mjs";
@@ -11,6 +11,8 @@ import { reduce } from "./reduce.mjs";
 
 const [porf, first, count, ...flags] = process.argv.slice(2);
 const MODES = flags.length ? [flags] : [["--verify"], ["--no-optimise"]];
+const PROFILED_MODES = flags.length ? [] : ["OWN", "WRONG"].map((profile) => ["--verify", "--profile", profile]);
+const FILES_PER_PROFILED = 5;
 /** Reducing takes a few hundred builds, and further files mostly show the same fault. */
 const MAX_REDUCED = 3;
 /** The cache is emptied after so many files, since nothing in it is used again. */
@@ -28,13 +30,33 @@ function expected(source) {
   return output;
 }
 
+/** A profile in which half of what was seen at each operation is from some earlier one. */
+function garble(profile) {
+  const earlier = [];
+  let state = 1;
+  const swap = (field) => {
+    if (field === "") return field;
+    earlier.push(field);
+    state = Math.imul(state, 1103515245) + 12345;
+    return state < 0 ? field : earlier[(state >>> 8) % earlier.length];
+  };
+  return profile.replace(/^([a-z]\d+ \S+ )(\S+)$/gm, (_, start, fields) => start + fields.split(";").map(swap).join(";"));
+}
+
 /** How porf's run differs from `wanted`, if it does. */
 function difference(source, wanted, file, flags) {
+  const check = (...words) => {
+    const options = { encoding: "utf8", timeout: 120_000, env: { ...process.env, PORF_CACHE_DIR: cache } };
+    const { stdout, stderr, status, signal } = spawnSync(porf, words, options);
+    if (status !== 0) return `${words[0]} ends with ${signal ?? status}: ${stderr.trim().split("\n")[0].replace(/\d+/g, "N")}`;
+    return stdout === wanted ? undefined : `${words[0]} prints something else`;
+  };
   writeFileSync(file, source);
-  const options = { encoding: "utf8", timeout: 120_000, env: { ...process.env, PORF_CACHE_DIR: cache } };
-  const { stdout, stderr, status, signal } = spawnSync(porf, ["run", ...flags, file], options);
-  if (status !== 0) return `ends with ${signal ?? status}: ${stderr.trim().split("\n")[0].replace(/\d+/g, "N")}`;
-  return stdout === wanted ? undefined : "prints something else";
+  const [kind, profile] = [flags.find((flag) => flag === "OWN" || flag === "WRONG"), `${file}.profile`];
+  const fault = kind && check("train", file, profile);
+  if (fault) return fault;
+  if (kind === "WRONG") writeFileSync(profile, garble(readFileSync(profile, "utf8")));
+  return check("run", ...flags.map((flag) => (flag === kind ? profile : flag)), file);
 }
 
 let failures = 0;
@@ -43,11 +65,12 @@ for (let seed = Number(first), files = 1; seed < Number(first) + Number(count); 
   writeFileSync(file, source);
   const wanted = expected(source);
   let fault;
-  const flags = MODES.find((flags) => (fault = difference(source, wanted, file, flags)));
+  const modes = [...MODES, ...(files % FILES_PER_PROFILED === 0 ? PROFILED_MODES : [])];
+  const flags = modes.find((flags) => (fault = difference(source, wanted, file, flags)));
   if (!flags) {
-    rmSync(file);
+    [file, `${file}.profile`].forEach((path) => rmSync(path, { force: true }));
   } else {
-    console.log(`${file} with ${flags.join(" ")} ${fault}`);
+    console.log(`${file} with ${flags.join(" ")}: ${fault}`);
     const hasFault = (smaller) => {
       try {
         return difference(smaller, expected(smaller), file, flags) === fault;
@@ -55,7 +78,8 @@ for (let seed = Number(first), files = 1; seed < Number(first) + Number(count); 
         return false;
       }
     };
-    if (++failures <= MAX_REDUCED) writeFileSync(file, reduce(source, hasFault));
+    // The last try leaves its source and profile behind.
+    if (++failures <= MAX_REDUCED) hasFault(reduce(source, hasFault));
   }
   if (files % FILES_PER_CACHE === 0) rmSync(join(cache, "porf-cache"), { recursive: true });
 }
