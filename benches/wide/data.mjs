@@ -38,6 +38,7 @@ family("data", {
   BigInt64Array: whole((n) => new BigInt64Array(n), (a, n) => { for (let i = 1; i < n; i++) a[i] = a[i - 1] + 3n; return a[n - 1]; }),
   DataView: whole((n) => new DataView(new ArrayBuffer(n + 8)), (v, n) => { let t = 0; for (let i = 0; i < n; i++) { v.setUint32(i, i, true); t += v.getUint16(i); } return t; }),
   "resize a buffer": sized((n) => { const b = new ArrayBuffer(0, { maxByteLength: n }); for (let i = 1; i <= n; i++) b.resize(i); return b.byteLength; }),
+  "resize under dead views": sized((n) => { const b = new ArrayBuffer(8, { maxByteLength: 16 }); let t = 0; for (let i = 0; i < n; i++) { t += new Uint8Array(b).length; b.resize(8 + (i & 7)); } return t; }),
   "slice and transfer a buffer": whole((n) => new ArrayBuffer(n), (b) => b.slice(1).transfer().byteLength),
   Atomics: whole(() => new Int32Array(4), (a, n) => { Atomics.store(a, 0, 0); for (let i = 0; i < n; i++) Atomics.add(a, 0, 1); return a[0]; }),
 });

@@ -8,6 +8,7 @@ family("text", {
   "+= and read in turn": sized((n) => { let s = "", t = 0; for (let i = 0; i < n; i++) { s += "ab"; t += s.charCodeAt(i); } return t; }),
   prepend: whole(words, (a) => { let s = ""; for (const w of a) s = w + s; return s.charCodeAt(0); }),
   "prepend and read in turn": sized((n) => { let s = "", t = 0; for (let i = 0; i < n; i++) { s = "ab" + s; t += s.charCodeAt(1); } return t; }),
+  "a sliding window": whole(text, (s, n) => { let t = 0; for (let i = 0; i < n; i++) { s = s.slice(1) + "y"; t += s.charCodeAt(0); } return t; }),
   "eat from the front": whole(text, (s) => { let t = 0; while (s) { t += s.charCodeAt(0); s = s.slice(1); } return t; }),
   templates: each(words, (w, i) => `<${w} id="${i}">`.length),
   charCodeAt: whole(text, (s) => { let t = 0; for (let i = 0; i < s.length; i++) t += s.charCodeAt(i); return t; }),

@@ -10,6 +10,9 @@ pub const MAX_BYTE_LENGTH: u64 = if usize::BITS > 32 { 1 << 34 } else { i32::MAX
 /// Any alignment up to this gets lazily zeroed pages from the system allocator.
 const ALIGNMENT: usize = 8;
 
+/// Updating a view counts as allocating this much.
+const VIEW_UPDATE_BYTES: usize = 32;
+
 enum Storage {
     Owned(Layout),
     /// The cell that a small typed array started with.
@@ -230,6 +233,8 @@ impl Vm {
             return Err(self.range_error("Invalid array buffer length"));
         }
         handle.charge(self, length)?;
+        // Dead views are updated too, so the work on new ones brings the next collection nearer.
+        self.hasten_collection((handle.get(self).young_views as usize).saturating_mul(VIEW_UPDATE_BYTES));
         let buffer = handle.get_mut(self);
         if let Some(dropped) = buffer.length.checked_sub(length) {
             // SAFETY: the range lies within the allocation. Bytes past the length are kept zero.

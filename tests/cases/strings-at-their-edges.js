@@ -27,8 +27,14 @@ for (let i = 0; i < 120; i++) {
   if (i % 7 === 0) stages.push(grown, "fork" + grown);
   note(stages.at(-1)[2]);
 }
+for (let i = 0; i < 150; i++) {
+  grown = i % 50 < 30 ? grown.slice(2) + (i % 10) + "-" : i + grown.slice(0, -1);
+  note(grown.at(-2) + grown[0]);
+  if (i % 11 === 0) stages.push(grown, grown.slice(9) + "fork");
+  note(stages.at(-1)[2]);
+}
 stages.forEach(note);
-report("prepending");
+report("prepending and sliding");
 
 const keys = ["", "\0", "\0\0", "a", "a\0", "abcdefgh", "abcdefgi", "abcdefg", "\xff", "\xffb", "\u0100a", "λ", "\u0101", 10, 9];
 note(keys.toSorted().join("|"));

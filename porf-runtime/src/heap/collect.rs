@@ -31,6 +31,12 @@ impl Vm {
         }
     }
 
+    /// Counts work that a collection would spare as if it were allocation.
+    pub(crate) fn hasten_collection(self, bytes: usize) {
+        self.heap().allocated = self.heap().allocated.saturating_add(bytes);
+        self.collect_if_due();
+    }
+
     #[inline(never)]
     fn collect(self, major: bool) {
         // Which words are cells depends on the marks, so this comes before they are cleared.

@@ -67,13 +67,15 @@ impl Vm {
             }
             leaf
         });
-        let (shift, appends) = (u32::from(wide), self.fills_buffer(first));
-        let prepends = self.fills_buffer(last) && !(appends && first.len(self) >= last.len(self));
+        let shift = u32::from(wide);
+        let appends = self.margins(first).is_some_and(|[_, after]| after == 0);
+        let prepends = self.margins(last).is_some_and(|[before, _]| before == 0)
+            && !(appends && first.len(self) >= last.len(self));
         let kept = if prepends { last } else { first };
         let (owner, added) = (kept.owner(self), length - kept.len(self));
         let has_room = match prepends {
             true => (owner.data(self) - owner.address() - INLINE) >> shift >= added as u32,
-            false => appends && length <= self.capacity(owner),
+            false => appends && owner.len(self) + added <= self.capacity(owner),
         };
         let in_place = has_room && owner.is_wide(self) == wide;
         let buffer = if in_place {
@@ -84,31 +86,32 @@ impl Vm {
             let buffer = self.new_flat(room, wide)?;
             let front = if prepends { (room - length) as u32 } else { 0 };
             self.set_flags(buffer.address(), self.flags(buffer.address()) | BUFFER);
-            self.store(buffer.address() + DATA, [buffer.data(self) + (front << shift), room as u32 - front]);
+            self.store(buffer.address() + LENGTH, [0, buffer.data(self) + (front << shift), room as u32 - front]);
             buffer
         };
-        let before: [u32; 3] = self.load(buffer.address() + LENGTH);
-        let (front, new) = match (in_place, prepends) {
-            (false, _) => (0, 0..length),
-            (true, false) => (0, length - added..length),
-            (true, true) => (added as u32, 0..added),
+        let before @ [used, data, capacity]: [u32; 3] = self.load(buffer.address() + LENGTH);
+        // How far the buffer grows at its front, where the rope starts in it, and what of the rope is not there yet.
+        let (front, start, new) = match (in_place, prepends) {
+            (false, _) => (0, 0, 0..length),
+            (true, false) => (0, used as usize - kept.len(self), length - added..length),
+            (true, true) => (added as u32, 0, 0..added),
         };
-        self.store(buffer.address() + LENGTH, [length as u32, before[1] - (front << shift), before[2] + front]);
-        if !self.copy_leaves(rope, buffer, new) {
+        self.store(buffer.address() + LENGTH, [used + new.len() as u32, data - (front << shift), capacity + front]);
+        if !self.copy_leaves(rope, new, buffer, start) {
             self.store(buffer.address() + LENGTH, before);
             return Err(self.out_of_memory());
         }
-        self.store(rope.address() + DATA, buffer.data(self));
+        self.store(rope.address() + DATA, buffer.data(self) + ((start as u32) << shift));
         self.store(rope.address() + LEFT, [buffer.address(), 0]);
         self.barrier(rope.address());
         Ok(())
     }
 
-    /// Whether a flat string is all that a buffer holds.
-    fn fills_buffer(self, string: JsString) -> bool {
-        let owner = string.owner(self);
-        self.flags(owner.address()) & BUFFER != 0
-            && (string.data(self), string.len(self)) == (owner.data(self), owner.len(self))
+    /// If a flat string lies in a buffer: how many of the bytes in use there come before it, and how many after.
+    fn margins(self, string: JsString) -> Option<[u32; 2]> {
+        let owner = Some(string.owner(self)).filter(|owner| self.flags(owner.address()) & BUFFER != 0)?;
+        let end = |part: JsString| part.data(self) + ((part.len(self) as u32) << u32::from(part.is_wide(self)));
+        Some([string.data(self) - owner.data(self), end(owner) - end(string)])
     }
 
     fn capacity(self, buffer: JsString) -> usize {
@@ -117,7 +120,7 @@ impl Vm {
 
     /// Copies the leaves in a range of code units, from the right, since ropes mostly lean left. Gives false if there
     /// is no memory to walk the rope.
-    fn copy_leaves(self, rope: JsString, buffer: JsString, range: Range<usize>) -> bool {
+    fn copy_leaves(self, rope: JsString, range: Range<usize>, buffer: JsString, start: usize) -> bool {
         let mut pending = Vec::<u32>::new();
         let (mut node, mut end) = (rope, rope.len(self));
         while end > range.start {
@@ -139,7 +142,7 @@ impl Vm {
             };
             end -= leaf.len(self);
             if end < range.end {
-                buffer.fill(self, end, leaf.flat_view(self));
+                buffer.fill(self, start + end, leaf.flat_view(self));
             }
         }
         true

@@ -91,7 +91,9 @@ pub fn write(program: &Program, width: Width, classes: &mut Tables, polls: bool)
     };
     writer.search(sticky);
     writer.c.end().bits(matcher::GAVE_UP);
-    (writer.pushes * FRAME < matcher::STACK_END - STACK_LIMIT).then_some(writer.c)
+    // Loops nested around many groups take far more code than their instructions suggest.
+    let is_modest = writer.pushes as usize <= 2 * program.code.len() + 16;
+    (is_modest && writer.pushes * FRAME < matcher::STACK_END - STACK_LIMIT).then_some(writer.c)
 }
 
 impl Writer<'_> {
