@@ -98,6 +98,8 @@ pub mod function {
     pub const SCOPE: u32 = 20;
     /// The address of a compiled function's [`super::function_info`].
     pub const INFO: u32 = 24;
+    /// That of a closure.
+    pub const SIZE: u32 = 32;
 
     /// In `cell::FLAGS`: `new` may be used on it.
     pub const CONSTRUCTOR: u16 = 1;
@@ -194,6 +196,8 @@ pub mod cache {
     pub const INHERITING_SHAPE: u32 = 8;
     /// ... with this boxed value. The runtime clears the shape when that may no longer hold.
     pub const INHERITED_VALUE: u32 = 16;
+    /// For a private field, the boxed name that `SHAPE` and `OFFSET` hold for.
+    pub const PRIVATE_NAME: u32 = INHERITED_VALUE;
     pub const SIZE: u32 = 48;
 }
 

@@ -98,6 +98,23 @@ impl Vm {
         }
     }
 
+    /// The same, if the caches know the constructor and no prototype on the way is a proxy or a built-in one.
+    #[inline(always)]
+    pub(crate) fn instance_of_at_a_glance(self, value: Value, target: Value) -> Option<bool> {
+        let constructor = target.as_object().filter(|function| function.compiled_info(self).is_some())?;
+        let method = self.load_cached(constructor, symbol::hasInstance)?.as_object()?;
+        method.is_marked_as(self, crate::Mark::HasInstance).then_some(())?;
+        let Some(mut object) = value.as_object() else { return Some(false) };
+        let wanted = Prototype::from(self.load_cached(constructor, atom::prototype)?.as_object()?).canonical(self);
+        loop {
+            let parent = Some(object).filter(|object| !object.is_proxy(self))?.prototype(self);
+            if parent == wanted || parent == Intrinsic::ObjectPrototype.into() || parent == Prototype::NULL {
+                return Some(parent == wanted);
+            }
+            object = parent.ordinary()?;
+        }
+    }
+
     /// OrdinaryHasInstance.
     pub fn ordinary_has_instance(self, constructor: Value, value: Value) -> Result<bool> {
         let Some(function) = constructor.as_object().filter(|_| constructor.is_callable(self)) else {

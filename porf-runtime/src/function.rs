@@ -15,7 +15,7 @@ const LENGTH: u32 = 24;
 const VARIANT: u32 = 28;
 const RUN: u32 = 32;
 pub(crate) const CAPTURES: u32 = 40;
-const CLOSURE_SIZE: u32 = 32;
+
 
 pub(crate) const PLAIN_SHAPE: Shape = Shape::at(porf_abi::layout::shape::FUNCTION);
 pub(crate) const LAZY: Layout = Layout { flags: flag::LAZY, ..Layout::new(Class::Function, 0, 0) };
@@ -115,7 +115,7 @@ impl Vm {
         } else {
             self.root_shape(LAZY, prototype.into())?
         };
-        let closure = self.allocate_object(shape, CLOSURE_SIZE)?;
+        let closure = self.allocate_object(shape, function::SIZE)?;
         self.store(closure.address() + function::CODE, self.load::<u32>(at + info::CODE));
         self.store(closure.address() + function::SCOPE, scope);
         self.store(closure.address() + function::INFO, at);

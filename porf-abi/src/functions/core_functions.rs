@@ -48,6 +48,9 @@ macro_rules! core_functions {
             DefineField = define_field(object: Value, key: U32, value: Value, cache: U32) -> Value, Any;
             /// `GetGlobal`, with an inline cache.
             LoadGlobal = load_global(name: Value, cache: U32) -> Value, Any;
+            /// `GetPrivate` and `SetPrivate`, with inline caches.
+            LoadPrivate = load_private(object: Value, private: Value, cache: U32) -> Value, Allocates;
+            StorePrivate = store_private(object: Value, private: Value, value: Value, cache: U32) -> Value, Any;
             GetElement = get_element(object: Value, key: Value) -> Value, Any;
             SetElement = set_element(object: Value, key: Value, value: Value) -> Value, Any;
             SetElementStrict = set_element_strict(object: Value, key: Value, value: Value) -> Value, Any;
@@ -103,6 +106,7 @@ macro_rules! core_functions {
             /// Flattens a rope in place and gives its `DATA`, or 0 if memory ran out.
             Flatten = flatten(string: U32) -> U32, Allocates;
             Concatenate = concatenate(left: U32, right: U32) -> Value, Allocates;
+            NumberToString = number_to_string(number: F64) -> Value, Allocates;
             StringFromCodeUnit = string_from_code_unit(unit: U32) -> Value, Allocates;
             /// `new Array(length)`, for a length that is valid.
             NewArrayOfLength = new_array_of_length(length: U32) -> Value, Allocates;

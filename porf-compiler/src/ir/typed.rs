@@ -142,6 +142,8 @@ pub enum Typed {
     Truthy,
     /// `[boxed]`: whether its tag is in this range.
     HasTag(u32, u32),
+    /// `[boxed]`: whether it is an object whose cell is of this kind.
+    HasKind(u8),
     /// `[object]`
     HasShape(KnownShape),
     /// `[object]`: whether it is a closure of this function.
@@ -242,7 +244,9 @@ pub enum Typed {
     CodeUnit,
     /// `[code unit]`
     FromCodeUnit,
-    /// `[string, string]`
+    /// `[float]`
+ NumberToString,
+ /// `[string, string]`
     Concatenate,
 
     /// `[inputs...]`. A variant whose result is not `boxed` cannot throw here: this checks that it returned as

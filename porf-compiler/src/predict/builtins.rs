@@ -26,8 +26,9 @@ pub enum Builtin {
     Push,
     Pop,
     IsInteger,
+ IsArray,
 
-    /// It keeps and changes none of its arguments, and gives this.
+ /// It keeps and changes none of its arguments, and gives this.
     Gives(Type),
     /// It gives a new array of this.
     GivesArray(Type),
@@ -86,8 +87,7 @@ impl Builtin {
                 | FromCharCode
                 | Push
                 | Pop
-                | IsInteger
-        )
+                | IsInteger | IsArray )
     }
 }
 
@@ -111,7 +111,7 @@ pub fn find(owner: Intrinsic, name: &str) -> Option<Builtin> {
         (Intrinsic::TypedArrayPrototype, "set") => Gives(Type::UNDEFINED),
         (Intrinsic::ArrayPrototype | Intrinsic::TypedArrayPrototype, _) => return sequence(name),
         (_, "from") if owner == Intrinsic::Array || typed_array_kind(owner).is_some() => From,
-        (Intrinsic::Array, "isArray") => Gives(Type::BOOLEAN),
+        (Intrinsic::Array, "isArray") => IsArray,
         (Intrinsic::String, "fromCharCode") => FromCharCode,
         (Intrinsic::String, "fromCodePoint") | (Intrinsic::Json, "stringify") => Gives(Type::STRING),
         (Intrinsic::Number, "isInteger") => IsInteger,

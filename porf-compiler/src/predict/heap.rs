@@ -80,7 +80,8 @@ impl Prediction<'_> {
     }
 
     pub(super) fn raise(&mut self, flag: Cell) -> bool {
-        flag != Cell::Irregular(Object::ANY_ARRAY) && self.write(flag, Type::of(TRUE))
+        // Each of these stands for too many objects for a doubt about one to count.
+ !matches!(flag, Cell::Irregular(Object::ANY_ARRAY | Object::TypedArray(_))) && self.write(flag, Type::of(TRUE))
     }
 
     fn raised(&mut self, flag: Cell) -> bool {
@@ -288,7 +289,7 @@ impl Prediction<'_> {
                     }
                     self.escape(value);
                 }
-                Object::TypedArray(_) if self.objects(receiver).len() > 1 || receiver.has(UNKNOWN) => {}
+                
                 _ => {
                     if !is_known {
                         self.raise(Cell::Irregular(object));
@@ -339,12 +340,7 @@ impl Prediction<'_> {
     pub(super) fn set_element(&mut self, receiver: Type, key: Type, value: Type) {
         self.store_in_unknown(receiver, None, value);
         for object in self.each(receiver) {
-            // All typed arrays of a kind are one object here, so it takes more than a chance to spoil them.
-            let is_indexed = match object {
-                Object::Array(..) => !key.has(STRING),
-                _ => matches!(object, Object::TypedArray(_)),
-            };
-            if !is_indexed {
+if key.has(STRING) || !matches!(object, Object::Array(..)) {
                 self.raise(Cell::Irregular(object));
             }
             if !matches!(object, Object::TypedArray(_)) {
@@ -356,7 +352,7 @@ impl Prediction<'_> {
     /// Notes that the objects' shapes may change, in ways that the analysis does not follow.
     pub(super) fn reshape(&mut self, value: Type) {
         self.escape(value);
-        for object in self.each(value).into_iter().filter(|object| !matches!(object, Object::TypedArray(_))) {
+        for object in self.each(value) {
             self.raise(Cell::Irregular(object));
             if !matches!(object, Object::Array(..)) {
                 self.store(object, None, Type::UNKNOWN);

@@ -74,7 +74,7 @@ impl Prediction<'_> {
             }
             Builtin::CharCodeAt => Type::int(Range::CODE_UNIT),
             Builtin::CharAt | Builtin::FromCharCode => Type::STRING,
-            Builtin::IsInteger => Type::BOOLEAN,
+            Builtin::IsInteger | Builtin::IsArray => Type::BOOLEAN,
             Builtin::Push | Builtin::Unshift => {
                 self.insert(receiver, &all);
                 INDEX

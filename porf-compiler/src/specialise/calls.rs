@@ -1,11 +1,13 @@
 //! Specialises calls of the program's own functions: inlines the small ones, and calls variants of the others.
 
 use porf_abi::intrinsics::Intrinsic;
+use porf_abi::layout::cell;
 use porf_abi::layout::function_info::CONSTRUCTOR;
+use porf_abi::value;
 
 use super::builder::Builder;
 use super::operands::Operand;
-use crate::ir::{Comparison, FunctionId, Op, Rep, Typed, Value};
+use crate::ir::{Comparison, Constant, FunctionId, Op, Rep, StringId, Typed, Value};
 use crate::predict::{Builtin, ContextId, Object, Type};
 
 /// More callees than this at one call are left to the function table.
@@ -63,31 +65,66 @@ impl Builder<'_, '_, '_> {
     pub fn call(&mut self, site: Value, operands: &[Operand]) -> Option<Operand> {
         let constructs = matches!(self.generic()[site].op, Op::Construct(_));
         let call = Call { callee: operands[0], receiver: operands[1], constructs, arguments: &operands[2..] };
-        match self.function[call.callee.value].typed() {
-            Some(Typed::Original(Intrinsic::ArrayPrototype, key))
-                if !constructs && self.prediction.program.loops.contains_key(&key) =>
-            {
-                return self.call_loop(site, self.prediction.program.loops[&key], call);
+        match (self.function[call.callee.value].typed(), self.prediction.objects(call.callee.expected)) {
+            (Some(Typed::Intrinsic(class)), _) if constructs && call.receiver.value == call.callee.value => {
+                self.construct_builtin(class, call.arguments)
             }
-            Some(Typed::Original(owner, key)) if !constructs => {
-                return self.call_builtin(site, self.prediction.builtin(owner, key)?, call.receiver, call.arguments);
-            }
-            // A built-in that has been put in a variable, as in `const { floor } = Math`.
-            _ if !constructs && matches!(self.prediction.objects(call.callee.expected), [Object::Method(..)]) => {
-                let Object::Method(owner, key) = self.prediction.objects(call.callee.expected)[0] else { return None };
-                let builtin = self.prediction.builtin(owner, key).filter(|builtin| builtin.is_inlined())?;
-                (call.callee.expected.is_object() && !matches!(builtin, Builtin::Constant(_))).then_some(())?;
+            _ if constructs => self.call_closure(site, call),
+            (Some(Typed::Original(owner, key)), _) => self.call_original(site, (owner, key), call),
+            // A built-in that has been put in a variable, as in `const { floor } = Math`, or that a function inherits.
+            (_, &[Object::Method(owner, key)]) if call.callee.expected.is_object() => {
+                let builtin = self.prediction.builtin(owner, key)?;
+                (builtin.is_inlined() && !matches!(builtin, Builtin::Constant(_)) || builtin == Builtin::Call).then_some(())?;
                 let original = self.check_certain(Typed::Original(owner, key), &[], Rep::Object, true);
                 let callee = self.object(call.callee);
                 let is_original = self.compare(Comparison::Equal, callee, original);
-                self.check_certain(Typed::Guard, &[is_original], Rep::Unit, true);
-                return self.call_builtin(site, builtin, call.receiver, call.arguments);
+                self.check_certain(Typed::Guard, &[is_original], Rep::Unit, !call.callee.is_narrowed);
+                self.call_original(site, (owner, key), call)
             }
-            Some(Typed::Intrinsic(class)) if constructs && call.receiver.value == call.callee.value => {
-                return self.construct_builtin(class, call.arguments);
-            }
-            _ => {}
+            _ => self.call_closure(site, call),
         }
+    }
+
+    fn call_generically(&mut self, site: Value, call: Call) -> Operand {
+        self.unspecialised(site, &[&[call.callee, call.receiver], call.arguments].concat())
+    }
+
+    fn call_original(&mut self, site: Value, (owner, key): (Intrinsic, StringId), call: Call) -> Option<Operand> {
+        match (self.prediction.builtin(owner, key)?, call.arguments) {
+            _ if owner == Intrinsic::ArrayPrototype && self.prediction.program.loops.contains_key(&key) => {
+                self.call_loop(site, self.prediction.program.loops[&key], call)
+            }
+            (Builtin::Call, &[receiver, ref arguments @ ..]) => {
+                let is_callable = self.has_kind(call.receiver, cell::KIND_FUNCTION);
+                self.check(Typed::Guard, &[is_callable], Rep::Unit);
+                let direct = Call { callee: call.receiver, receiver, arguments, ..call };
+                Some(self.call_closure(site, direct).unwrap_or_else(|| self.call_generically(site, direct)))
+            }
+            (Builtin::IsArray, &[tested]) => Some(self.is_array(site, tested, call)),
+            (builtin, _) => self.call_builtin(site, builtin, call.receiver, call.arguments),
+        }
+    }
+
+    /// Only the runtime can tell a proxy of an array from other objects that are not ordinary.
+    fn is_array(&mut self, site: Value, tested: Operand, call: Call) -> Operand {
+        let answer = |truth| move |builder: &mut Self| builder.constant(Constant::Boolean(truth));
+        let is_array = self.has_kind(tested, cell::KIND_ARRAY);
+        self.either(is_array, answer(true), |builder| {
+            let is_object = builder.has_tag(tested, (value::OBJECT, value::OBJECT));
+            let of_object = |builder: &mut Self| {
+                let is_ordinary = builder.has_kind(tested, cell::KIND_OBJECT);
+                builder.either(is_ordinary, answer(false), |builder| {
+                    let result = builder.call_generically(site, call);
+                    let truth = builder.truth(result);
+                    builder.plain(truth)
+                })
+            };
+            builder.either(is_object, of_object, answer(false))
+        })
+    }
+
+    fn call_closure(&mut self, site: Value, call: Call) -> Option<Operand> {
+        let constructs = call.constructs;
         let objects = self.prediction.objects(call.callee.expected);
         let mut callees = self.callees(site);
         callees.retain(|&(function, _)| {
@@ -114,7 +151,7 @@ impl Builder<'_, '_, '_> {
         let tests: Vec<_> = callees.iter().map(|&(function, _)| Typed::HasCode(function)).collect();
         let object = self.object(call.callee);
         let arm = |builder: &mut Self, index: usize, closure| {
-            let Some(&(function, context)) = callees.get(index) else { return builder.unspecialised(site, operands) };
+            let Some(&(function, context)) = callees.get(index) else { return builder.call_generically(site, call) };
             let callee = Operand { value: closure, code: Some(function), ..call.callee };
             let receiver = if constructs && call.receiver.value == call.callee.value { callee } else { call.receiver };
             builder.call_known(site, context, Call { callee, receiver, ..call })
@@ -123,7 +160,7 @@ impl Builder<'_, '_, '_> {
         Some(if callees.len() > 1 && self.site(site).is_some() {
             self.cases_or(object, &tests, &mut |builder, index, closure| arm(builder, index, closure))
         } else {
-            self.cases(object, &tests, true, &mut |builder, test, closure| {
+            self.cases(object, &tests, !call.callee.is_narrowed, &mut |builder, test, closure| {
                 arm(builder, tests.iter().position(|&other| other == test).unwrap_or(0), closure)
             })
         })
@@ -175,7 +212,7 @@ impl Builder<'_, '_, '_> {
         }
         let hot = self.is_hot();
         let Some(variant) = self.plan.variant(context, hot) else {
-            return self.unspecialised(site, &[&[call.callee, call.receiver], call.arguments].concat());
+            return self.call_generically(site, call);
         };
         let mut arguments = Vec::new();
         for input in self.plan.inputs(context) {

@@ -1,6 +1,7 @@
 //! Specialises unary and binary operators.
 
 use porf_abi::functions::RuntimeFn;
+use porf_abi::layout::cell;
 use porf_abi::value;
 
 use super::builder::Builder;
@@ -13,7 +14,8 @@ impl Builder<'_, '_, '_> {
     pub fn unary(&mut self, op: UnaryOp, operand: Operand, expected: Type) -> Option<Operand> {
         let result = match op {
             UnaryOp::TypeOf => return None,
-            UnaryOp::ToString => return (self.rep(operand) == Rep::String).then_some(operand),
+            UnaryOp::ToString if operand.expected.has(ABSENT) => return None,
+ UnaryOp::ToString => self.as_text(operand)?,
             UnaryOp::Not => {
                 let truth = self.truth(operand);
                 self.not(truth)
@@ -38,6 +40,23 @@ impl Builder<'_, '_, '_> {
             }
         };
         Some(self.plain(result))
+    }
+
+    /// Whether it is expected to be a string, or known to be a number.
+    fn is_text(&self, operand: Operand) -> bool {
+        let is_seen_absent = operand.expected.has(ABSENT) && self.prediction.observed(self.context().function).is_some();
+        self.is_string(operand) && !is_seen_absent || matches!(self.rep(operand), Rep::Int | Rep::Float)
+    }
+
+    fn as_text(&mut self, operand: Operand) -> Option<Value> {
+        match self.rep(operand) {
+            Rep::Int | Rep::Float => {
+                // Both zeros have the same text.
+                let float = self.as_float(Operand { exact: None, ..operand });
+                Some(self.check(Typed::NumberToString, &[float], Rep::String))
+            }
+            _ => self.is_text(operand).then(|| self.string(operand)),
+        }
     }
 
     pub fn not(&mut self, truth: Value) -> Value {
@@ -90,8 +109,8 @@ impl Builder<'_, '_, '_> {
                     self.compare_characters(comparison, left, right)?
                 }
             }
-            BinaryOp::Add if self.is_string(left) && self.is_string(right) => {
-                let halves = [self.string(left), self.string(right)];
+            BinaryOp::Add if [left, right].iter().any(|&it| self.is_string(it)) && [left, right].iter().all(|&it| self.is_text(it)) => {
+                let halves = [self.as_text(left)?, self.as_text(right)?];
                 self.check(Typed::Concatenate, &halves, Rep::String)
             }
             _ if worst == Numeric::No || expected.has(UNKNOWN) => return None,
@@ -100,14 +119,17 @@ impl Builder<'_, '_, '_> {
         Some(self.plain(result))
     }
 
-    /// `typeof x === "..."`, for the types that a tag shows.
+    /// `typeof x === "..."`, without making the name.
     fn test_of_type(&mut self, comparison: Value) -> Option<Value> {
         let generic = self.generic();
         let [left, right] = [0, 1].map(|index| &generic[generic[comparison].operands[index]]);
         let (Op::Unary(UnaryOp::TypeOf), &Op::Constant(Constant::String(name))) = (&left.op, &right.op) else {
             return None;
         };
+        let operand = self.get(left.operands[0]);
         let tags = match &*self.prediction.program.strings.text(name) {
+            "function" => return Some(self.has_kind(operand, cell::KIND_FUNCTION)),
+            "object" => return Some(self.is_typeof_object(operand)),
             "number" => (0, value::INT),
             "undefined" => (value::UNDEFINED, value::UNDEFINED),
             "boolean" => (value::BOOLEAN, value::BOOLEAN),
@@ -116,8 +138,27 @@ impl Builder<'_, '_, '_> {
             "bigint" => (value::BIGINT, value::BIGINT),
             _ => return None,
         };
-        let operand = self.get(left.operands[0]);
         Some(self.has_tag(operand, tags))
+    }
+
+    pub fn has_kind(&mut self, operand: Operand, kind: u8) -> Value {
+        let boxed = self.boxed(operand);
+        self.emit(Typed::HasKind(kind), &[boxed], Rep::Bool)
+    }
+
+    fn is_typeof_object(&mut self, operand: Operand) -> Value {
+        let is_object = self.has_tag(operand, (value::OBJECT, value::OBJECT));
+        let is_no_function = |builder: &mut Self| {
+            let is_function = builder.has_kind(operand, cell::KIND_FUNCTION);
+            let truth = builder.not(is_function);
+            builder.plain(truth)
+        };
+        let is_null = |builder: &mut Self| {
+            let truth = builder.has_tag(operand, (value::NULL, value::NULL));
+            builder.plain(truth)
+        };
+        let result = self.either(is_object, is_no_function, is_null);
+        self.truth(result)
     }
 
     fn equals(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Option<Value> {

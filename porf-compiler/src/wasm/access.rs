@@ -178,7 +178,8 @@ impl Emitter<'_, '_> {
                 self.c.get(unit).i32(0xff).op(I32GtU).when_rarely();
                 self.c.get(unit).make(RuntimeFn::StringFromCodeUnit, fail).set(text).end().get(text);
             }
-            Typed::Concatenate => _ = self.push_all(operands).make(RuntimeFn::Concatenate, fail),
+            Typed::NumberToString => _ = self.push(operands[0]).make(RuntimeFn::NumberToString, fail),
+ Typed::Concatenate => _ = self.push_all(operands).make(RuntimeFn::Concatenate, fail),
             _ => unreachable!("{typed:?} is left in a block"),
         }
     }

@@ -61,8 +61,7 @@ impl Helper {
         int_operator(function).is_some()
             || matches!(
                 function,
-                GetProperty | GetLength | SetProperty | SetPropertyStrict | GetElement | SetElement | SetElementStrict
-            )
+                GetProperty | GetLength | SetProperty | SetPropertyStrict | GetElement | SetElement | SetElementStrict | LoadPrivate | StorePrivate )
     }
 
     pub fn code(self) -> Code {
@@ -221,6 +220,17 @@ fn quick(function: RuntimeFn, may_inherit: bool) -> Code {
             if may_inherit {
                 c.get(shape).get(site).load32(cache::INHERITING_SHAPE).op(I32Ne).br_if(slow);
                 c.get(site).load64(cache::INHERITED_VALUE).ret();
+            }
+        }
+        (RuntimeFn::LoadPrivate | RuntimeFn::StorePrivate, _) => {
+            let (target, site) = (operands[0], operands[operands.len() - 1]);
+            c.get(target).lacks_tag(value::OBJECT).br_rarely(slow);
+            c.get(target).payload().load32(object::SHAPE).get(site).load32(cache::SHAPE).op(I32Ne).br_rarely(slow);
+            c.get(operands[1]).get(site).load64(cache::PRIVATE_NAME).op(I64Ne).br_rarely(slow);
+            c.get(target).payload().get(site).load32(cache::OFFSET).op(I32Add);
+            match function {
+                RuntimeFn::LoadPrivate => _ = c.load64(0).ret(),
+                _ => finish_store(c.get(operands[2]).store64(0), target, operands[2]),
             }
         }
         (RuntimeFn::SetProperty | RuntimeFn::SetPropertyStrict, _) => {

@@ -108,7 +108,7 @@ pub fn emit(
             Op::GetProperty(_) | Op::SetProperty { .. } | Op::DefineField(_) => caches += 1,
             Op::Typed(Typed::Peek(_) | Typed::PeekInherited(_) | Typed::PeekInstances(..)) => caches += 1,
             Op::Typed(Typed::CheckMayAdd(..) | Typed::Original(..) | Typed::Intrinsic(_)) => caches += 1,
-            Op::Runtime(RuntimeFn::GetGlobal) => caches += 1,
+            Op::Runtime(RuntimeFn::GetGlobal | RuntimeFn::GetPrivate | RuntimeFn::SetPrivate) => caches += 1,
             _ => {}
         }
     }

@@ -1,7 +1,7 @@
 //! The Wasm for typed instructions on numbers, and for checks.
 
 use porf_abi::functions::RuntimeFn;
-use porf_abi::layout::shape;
+use porf_abi::layout::{cell, shape};
 use porf_abi::{memory, value};
 use wasm_encoder::Instruction::*;
 use wasm_encoder::ValType::{F64, I64};
@@ -72,6 +72,12 @@ impl Emitter<'_, '_> {
             Typed::Not => _ = self.push(operands[0]).op(I32Eqz),
             Typed::Truthy => self.push_truth(operands[0]),
             Typed::HasTag(low, high) => _ = self.push(operands[0]).has_tag_in(low, high),
+            Typed::HasKind(kind) => {
+                // The byte at address 0 is no object's kind.
+                let boxed = self.held(operands[0]);
+                self.c.get(boxed).payload().i32(0).get(boxed).has_tag(value::OBJECT).op(Select);
+                self.c.load8(cell::KIND).i32(kind.into()).op(I32Eq);
+            }
             Typed::HasShape(known) => _ = self.push(operands[0]).has_shape(Data::known_shape(known)),
             Typed::HasCode(callee) => {
                 let object = self.held(operands[0]);

@@ -11,6 +11,7 @@ fn shown(callee: Value, description: u32) -> Value {
     if description == 0 { callee } else { JsString::at(description).into() }
 }
 
+#[inline(always)]
 pub extern "C" fn call_native(vm: Vm, info: u64, this: Value, a0: Value, a1: Value, a2: Value) -> Value {
     Value::from_result(vm.call_native(info, this, &[a0, a1, a2]))
 }

@@ -6,6 +6,7 @@ mod calls;
 mod eval;
 mod language;
 
+mod names;
 mod operators;
 mod properties;
 mod system;
@@ -18,6 +19,7 @@ pub use self::calls::*;
 pub use self::eval::*;
 pub use self::language::*;
 
+pub use self::names::*;
 pub use self::operators::*;
 pub use self::properties::*;
 pub use self::system::*;

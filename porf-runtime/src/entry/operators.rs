@@ -155,7 +155,11 @@ pub extern "C" fn strict_equals(vm: Vm, left: Value, right: Value) -> Value {
 }
 
 pub extern "C" fn instance_of(vm: Vm, left: Value, right: Value) -> Value {
-    Value::from_result(vm.instance_of(left, right))
+    #[inline(never)]
+    extern "C" fn uncached(vm: Vm, left: Value, right: Value) -> Value {
+        Value::from_result(vm.instance_of(left, right))
+    }
+    vm.instance_of_at_a_glance(left, right).map_or_else(|| uncached(vm, left, right), Value::from)
 }
 
 pub extern "C" fn has_in(vm: Vm, left: Value, right: Value) -> Value {
@@ -228,6 +232,10 @@ pub extern "C" fn concatenate(vm: Vm, left: u32, right: u32) -> Value {
 pub extern "C" fn flatten(vm: Vm, string: u32) -> u32 {
     let string = JsString::at(string);
     vm.view(string).map_or(0, |_| string.data(vm))
+}
+
+pub extern "C" fn number_to_string(vm: Vm, number: f64) -> Value {
+    Value::from_result(vm.number_to_string(number))
 }
 
 pub extern "C" fn string_from_code_unit(vm: Vm, unit: u32) -> Value {

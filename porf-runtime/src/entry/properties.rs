@@ -1,18 +1,27 @@
 //! Reading and writing properties and elements.
+//!
+//! The busiest are always inlined, since a stand-alone program reaches each through a C symbol that wraps it.
 
 use porf_abi::layout::{array, shape};
 
 use crate::object::flag;
-use crate::{Class, Intrinsic, JsString, Key, Object, Result, Root, TypedArray, Value, Vm, attribute};
+use crate::{Class, Intrinsic, JsString, Key, Object, Result, TypedArray, Value, Vm, attribute};
 
 fn name(key: u32) -> Key {
     Key::name(JsString::at(key))
 }
 
-#[inline]
+#[inline(always)]
 pub extern "C" fn get_property(vm: Vm, target: Value, key: u32, cache: u32) -> Value {
-    let shared = || vm.load_cached(target.as_object().filter(|_| !vm.should_fill(cache))?, name(key));
-    vm.load_at_site(target, cache).or_else(shared).unwrap_or_else(|| get_missed(vm, target, key, cache))
+    cached(vm, target, key, cache).unwrap_or_else(|| get_missed(vm, target, key, cache))
+}
+
+#[inline(always)]
+fn cached(vm: Vm, target: Value, key: u32, cache: u32) -> Option<Value> {
+    match vm.load_at_site(target, cache) {
+        None => vm.load_cached(target.as_object().filter(|_| !vm.should_fill(cache))?, name(key)),
+        found => found,
+    }
 }
 
 #[inline(never)]
@@ -24,25 +33,16 @@ extern "C" fn get_missed(vm: Vm, target: Value, key: u32, cache: u32) -> Value {
     })
 }
 
-pub extern "C" fn load_global(vm: Vm, name: Value, cache: u32) -> Value {
-    #[inline(never)]
-    extern "C" fn missed(vm: Vm, name: Value, cache: u32) -> Value {
-        let fill = vm.global().and_then(|global| vm.peek_at_site(global, Key::unpack(name), cache));
-        Value::from_result(fill.and_then(|_| crate::language::globals::get_global(vm, name)))
-    }
-    // Only `undefined` may stand for no property, and a lexical binding comes before a property.
-    let global = Some(vm.state().intrinsics[Intrinsic::Global as usize]).filter(|&address| address != 0);
-    let global = global.filter(|_| vm.root(Root::GlobalLexicals).is_none());
-    let found = global.and_then(|global| vm.load_at_site(Object::at(global).into(), cache)?.defined());
-    found.unwrap_or_else(|| missed(vm, name, cache))
-}
-
 pub extern "C" fn get_length(vm: Vm, target: Value, key: u32, cache: u32) -> Value {
     let length = match target.as_string() {
         Some(string) => Some(Value::int(string.len(vm) as i32)),
         None => target.as_object().and_then(|object| length_of(vm, object)),
     };
-    length.unwrap_or_else(|| get_property(vm, target, key, cache))
+    #[inline(never)]
+    extern "C" fn others(vm: Vm, target: Value, key: u32, cache: u32) -> Value {
+        get_property(vm, target, key, cache)
+    }
+    length.unwrap_or_else(|| others(vm, target, key, cache))
 }
 
 #[inline]
@@ -80,10 +80,12 @@ extern "C" fn assign_missed(vm: Vm, target: Value, key: u32, value: Value, cache
     Value::from_result(done.and_then(|done| if done || !strict { Ok(()) } else { Err(vm.cannot_assign(name(key))) }))
 }
 
+#[inline(always)]
 pub extern "C" fn set_property(vm: Vm, target: Value, key: u32, value: Value, cache: u32) -> Value {
     assign(vm, target, key, value, cache, false)
 }
 
+#[inline(always)]
 pub extern "C" fn set_property_strict(vm: Vm, target: Value, key: u32, value: Value, cache: u32) -> Value {
     assign(vm, target, key, value, cache, true)
 }
@@ -92,13 +94,13 @@ pub extern "C" fn define_field(vm: Vm, target: Value, key: u32, value: Value, ca
     Value::from_result(vm.to_object(target).and_then(|object| vm.define_at_site(object, name(key), value, cache)))
 }
 
+#[inline(always)]
 pub extern "C" fn peek_property(vm: Vm, object: u32, key: u32, cache: u32) -> Value {
     #[inline(never)]
     extern "C" fn missed(vm: Vm, object: u32, key: u32, cache: u32) -> Value {
         vm.peek_at_site(Object::at(object), name(key), cache).ok().flatten().unwrap_or(Value::HOLE)
     }
-    let shared = || vm.load_cached(Some(Object::at(object)).filter(|_| !vm.should_fill(cache))?, name(key));
-    vm.load_at_site(Object::at(object).into(), cache).or_else(shared).unwrap_or_else(|| missed(vm, object, key, cache))
+    cached(vm, Object::at(object).into(), key, cache).unwrap_or_else(|| missed(vm, object, key, cache))
 }
 
 pub extern "C" fn may_add_property(vm: Vm, object: u32, key: u32, cache: u32) -> u32 {
@@ -130,6 +132,7 @@ fn array_element(vm: Vm, object: Object, index: u32) -> Option<u32> {
     has.then(|| object.elements(vm) + 8 * index).filter(|&address| !vm.load::<Value>(address).is_hole())
 }
 
+#[inline(always)]
 pub extern "C" fn get_element(vm: Vm, target: Value, key: Value) -> Value {
     let found = target.as_object().and_then(|object| match key.as_int() {
         Some(index) if object.is(vm, Class::TypedArray) => TypedArray(object).get_number(vm, index as u32),
@@ -233,10 +236,12 @@ fn store_element(vm: Vm, target: Value, key: Value, value: Value, strict: bool) 
     stored.map_or_else(|| others(vm, target, key, value, strict), Value::from)
 }
 
+#[inline(always)]
 pub extern "C" fn set_element(vm: Vm, target: Value, key: Value, value: Value) -> Value {
     store_element(vm, target, key, value, false)
 }
 
+#[inline(always)]
 pub extern "C" fn set_element_strict(vm: Vm, target: Value, key: Value, value: Value) -> Value {
     store_element(vm, target, key, value, true)
 }

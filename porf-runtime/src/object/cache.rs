@@ -326,6 +326,11 @@ impl Vm {
         self.get_named(object, key, object.into(), site).map(Some)
     }
 
+    /// Where in an object an own property lies, if the global cache knows that, and so has pinned the shape and the key.
+    pub(crate) fn cached_offset(self, object: Object, key: Key) -> Option<u32> {
+        self.cached(object, key, false).filter(|entry| entry.outcome == Outcome::Inline).map(|entry| entry.detail)
+    }
+
     pub(super) fn find_own_slot(self, object: Object, key: Key) -> Option<u32> {
         if let Some(entry) = self.cached(object, key, false) {
             return Some(self.own_address(object, entry, 0));

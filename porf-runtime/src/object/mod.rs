@@ -85,6 +85,12 @@ impl Prototype {
         Intrinsic::ALL.get(self.0.wrapping_sub(1) as usize).copied()
     }
 
+    /// The object, unless it is `null` or an intrinsic.
+    #[inline]
+    pub(crate) fn ordinary(self) -> Option<Object> {
+        (self.0 >= 256).then(|| Object::at(self.0))
+    }
+
     /// The form in which a shape holds it: an intrinsic is always its number.
     pub(crate) fn canonical(self, vm: Vm) -> Self {
         match self.0 {

@@ -88,7 +88,7 @@ impl Probe {
 
     fn note_number(&mut self, number: f64) {
         let int = number as i64;
-        if int as f64 != number || int.unsigned_abs() > MAX_SAFE_INTEGER as u64 {
+        if int as f64 != number || int.unsigned_abs() > MAX_SAFE_INTEGER {
             self.seen |= seen::FLOAT;
         } else if int == 0 && number.is_sign_negative() {
             self.seen |= seen::NEGATIVE_ZERO;
