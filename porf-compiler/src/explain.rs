@@ -59,7 +59,11 @@ fn specialised(variants: &[&Variant], sources: &Sources) -> String {
     let place = |&(file, line): &(_, u32)| {
         if Some(file) == own { line.to_string() } else { format!("{}:{line}", sources.name(file)) }
     };
-    let kinds = if variants.len() > 1 { format!(" for {} kinds of arguments", variants.len()) } else { String::new() };
+    let kinds = match variants.len() {
+        _ if variants[0].stretch.is_some() => " in its loops".into(),
+        1 => String::new(),
+        count => format!(" for {count} kinds of arguments"),
+    };
     match &lines.iter().map(place).collect::<Vec<_>>()[..] {
         [] => format!("specialised{kinds}"),
         [line] => format!("specialised{kinds}, with generic operations on line {line}"),
@@ -73,7 +77,9 @@ fn reason(prediction: &Prediction, id: FunctionId) -> &'static str {
     }
     let facts = prediction.facts(id);
     match () {
-        () if facts.suspends => "it is a generator or an async function",
+        () if facts.suspends => {
+            "it is a generator or an async function, and has no loop that can go round without suspending"
+        }
         () if facts.size > MAX_FUNCTION_SIZE => "it is too long; move its loops into functions of their own",
         () if facts.cfg.loops.is_empty() => "it has no loop, and no loop or recursion that was specialised calls it",
         () => "no known caller runs it, or the budget for specialised code went to functions that promise more",

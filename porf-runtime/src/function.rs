@@ -16,7 +16,6 @@ const VARIANT: u32 = 28;
 const RUN: u32 = 32;
 pub(crate) const CAPTURES: u32 = 40;
 
-
 pub(crate) const PLAIN_SHAPE: Shape = Shape::at(porf_abi::layout::shape::FUNCTION);
 pub(crate) const LAZY: Layout = Layout { flags: flag::LAZY, ..Layout::new(Class::Function, 0, 0) };
 

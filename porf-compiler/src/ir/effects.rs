@@ -111,9 +111,12 @@ fn typed_effects(typed: Typed, shapes: &Shapes) -> Effects {
             // An array's length is a property too, but is never peeked at.
             Effects { reads: [Some(Field(key)), None], ..Effects::COLLECTS }
         }
-        Typed::Original(..) | Typed::Intrinsic(_) | Typed::Flatten | Typed::FromCodeUnit | Typed::NumberToString | Typed::Concatenate => {
-            Effects::COLLECTS
-        }
+        Typed::Original(..)
+        | Typed::Intrinsic(_)
+        | Typed::Flatten
+        | Typed::FromCodeUnit
+        | Typed::NumberToString
+        | Typed::Concatenate => Effects::COLLECTS,
         Typed::NewObject(_) | Typed::NewArray | Typed::NewArrayOfLength | Typed::NewTypedArray(_) => Effects::ALLOCATES,
         Typed::LoadField { key, .. } => Effects::reading(Field(key)),
         Typed::StoreField { key, .. } => Effects::writing(Field(key), None),

@@ -35,7 +35,7 @@ pub use program::{Export, Home, Program, Scope, Variable};
 pub use range::Range;
 pub use shapes::{Shape, Shapes};
 pub use strings::Strings;
-pub use typed::{Comparison, FloatOp, Input, IntOp, KnownShape, Rep, Typed, Variant};
+pub use typed::{Comparison, FloatOp, Input, IntOp, KnownShape, Rep, Stretch, Typed, Variant};
 pub use verify::verify;
 
 macro_rules! ids {

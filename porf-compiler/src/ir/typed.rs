@@ -7,7 +7,9 @@ use porf_abi::functions::RuntimeFn;
 use porf_abi::intrinsics::Intrinsic;
 use porf_abi::layout::ElementKind;
 
-use super::{Function, FunctionId, Instruction, Op, Range, ShapeId, Shapes, StringId, VariableId, VariantId};
+use super::{
+    BlockId, Function, FunctionId, Instruction, Op, Range, ShapeId, Shapes, StringId, Value, VariableId, VariantId,
+};
 
 /// How a value is held.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -245,8 +247,8 @@ pub enum Typed {
     /// `[code unit]`
     FromCodeUnit,
     /// `[float]`
- NumberToString,
- /// `[string, string]`
+    NumberToString,
+    /// `[string, string]`
     Concatenate,
 
     /// `[inputs...]`. A variant whose result is not `boxed` cannot throw here: this checks that it returned as
@@ -270,11 +272,20 @@ pub struct Input {
 /// A function specialised for some kinds of arguments.
 pub struct Variant {
     pub of: FunctionId,
+    /// Present if it is for one loop alone.
+    pub stretch: Option<Stretch>,
     pub constructs: bool,
     pub inputs: Vec<Input>,
     /// `Int`, `Float` or `Boxed`.
     pub result: Rep,
     pub function: Function,
+}
+
+/// A loop that the generic function leaves to a variant. That takes the boxed values which are `live` at the header,
+/// and gives the exception marker, or the boxed number of the point at which the generic function is to go on.
+pub struct Stretch {
+    pub header: BlockId,
+    pub live: Vec<Value>,
 }
 
 impl Variant {

@@ -73,11 +73,9 @@ fn find_counter(function: &Function, cfg: &Cfg, id: usize, inside: &FxHashSet<Va
     let &[test] = cfg.predecessors(latch) else { return None };
     // Were there another way out, the loop might end before an index that is out of bounds.
     let leaves = |&block: &BlockId| {
-        function[block]
-            .terminator
-            .successors()
-            .into_iter()
-            .any(|next| !cfg.in_loop(next, id) && !matches!(function[next].terminator, Terminator::Unreachable))
+        function[block].terminator.successors().into_iter().any(|next| {
+            !cfg.in_loop(next, id) && (block == test || !matches!(function[next].terminator, Terminator::Unreachable))
+        })
     };
     found.blocks.iter().filter(|block| leaves(block)).eq([&test]).then_some(())?;
     let Terminator::Branch { condition, then, .. } = function[test].terminator else { return None };

@@ -26,9 +26,9 @@ pub enum Builtin {
     Push,
     Pop,
     IsInteger,
- IsArray,
+    IsArray,
 
- /// It keeps and changes none of its arguments, and gives this.
+    /// It keeps and changes none of its arguments, and gives this.
     Gives(Type),
     /// It gives a new array of this.
     GivesArray(Type),
@@ -87,7 +87,9 @@ impl Builtin {
                 | FromCharCode
                 | Push
                 | Pop
-                | IsInteger | IsArray )
+                | IsInteger
+                | IsArray
+        )
     }
 }
 

@@ -81,7 +81,7 @@ impl Prediction<'_> {
 
     pub(super) fn raise(&mut self, flag: Cell) -> bool {
         // Each of these stands for too many objects for a doubt about one to count.
- !matches!(flag, Cell::Irregular(Object::ANY_ARRAY | Object::TypedArray(_))) && self.write(flag, Type::of(TRUE))
+        !matches!(flag, Cell::Irregular(Object::ANY_ARRAY | Object::TypedArray(_))) && self.write(flag, Type::of(TRUE))
     }
 
     fn raised(&mut self, flag: Cell) -> bool {
@@ -289,7 +289,7 @@ impl Prediction<'_> {
                     }
                     self.escape(value);
                 }
-                
+
                 _ => {
                     if !is_known {
                         self.raise(Cell::Irregular(object));
@@ -340,7 +340,7 @@ impl Prediction<'_> {
     pub(super) fn set_element(&mut self, receiver: Type, key: Type, value: Type) {
         self.store_in_unknown(receiver, None, value);
         for object in self.each(receiver) {
-if key.has(STRING) || !matches!(object, Object::Array(..)) {
+            if key.has(STRING) || !matches!(object, Object::Array(..)) {
                 self.raise(Cell::Irregular(object));
             }
             if !matches!(object, Object::TypedArray(_)) {

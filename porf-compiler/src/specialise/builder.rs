@@ -63,6 +63,8 @@ pub struct Builder<'b, 'a, 'p> {
     pub checkpoint: usize,
     /// Whether something has happened that makes the checkpoint stale.
     pub changed: bool,
+    /// The loop that the variant is for, if it is not for a whole function.
+    pub stretch: Option<usize>,
     pub span: Span,
     pub unfinished: FxHashMap<Value, Unfinished>,
     /// The elements of array literals that are only ever iterated.
@@ -71,10 +73,9 @@ pub struct Builder<'b, 'a, 'p> {
 }
 
 impl<'b, 'a, 'p> Builder<'b, 'a, 'p> {
-    pub fn build(plan: &'b mut Plan<'a, 'p>, id: ContextId, inputs: &[Input], result: Rep) -> Function {
+    pub fn build(plan: &'b mut Plan<'a, 'p>, id: ContextId, result: Rep, walk: impl FnOnce(&mut Self)) -> Function {
         let prediction = plan.prediction;
-        let of = prediction.context(id).function;
-        let generic = prediction.program.function(of);
+        let generic = prediction.program.function(prediction.context(id).function);
         let mut function = Function::new(generic.name, generic.length, generic.flags, generic.span);
         let block = Some(function.add_block());
         let (frames, unfinished, literals, checkpoints) = Default::default();
@@ -89,34 +90,41 @@ impl<'b, 'a, 'p> Builder<'b, 'a, 'p> {
             frame: 0,
             checkpoint: 0,
             changed: false,
+            stretch: None,
             span,
             unfinished,
             literals,
             checkpoints,
         };
         builder.push_frame(id, None, !prediction.entries.contains(&id));
+        walk(&mut builder);
+        builder.function
+    }
+
+    /// Builds the whole function, which takes these inputs.
+    pub fn walk_whole(&mut self, inputs: &[Input]) {
+        let (of, generic) = (self.context().function, self.generic());
         for &value in generic.inputs() {
             let operand = match inputs.iter().position(|input| input.source == generic[value].op) {
                 Some(index) => {
-                    let input = builder.emit(Typed::Input(index as u32), &[], inputs[index].rep);
-                    builder.function[input].name = generic[value].name;
-                    builder.function[input].range = inputs[index].range;
+                    let input = self.emit(Typed::Input(index as u32), &[], inputs[index].rep);
+                    self.function[input].name = generic[value].name;
+                    self.function[input].range = inputs[index].range;
                     Operand {
                         code: (generic[value].op == Op::Callee).then_some(of),
-                        ..builder.operand(input, builder.expected(value))
+                        ..self.operand(input, self.expected(value))
                     }
                 }
-                None => builder.undefined(),
+                None => self.undefined(),
             };
-            builder.define(value, operand);
+            self.define(value, operand);
         }
-        builder.set_checkpoint(Point {
+        self.set_checkpoint(Point {
             block: Function::ENTRY,
             index: generic.inputs().len() as u32,
             awaits_result: false,
         });
-        builder.walk();
-        builder.function
+        self.walk();
     }
 
     pub fn push_frame(&mut self, context: ContextId, caller: Option<(usize, usize)>, hot: bool) {

@@ -74,7 +74,8 @@ impl Builder<'_, '_, '_> {
             // A built-in that has been put in a variable, as in `const { floor } = Math`, or that a function inherits.
             (_, &[Object::Method(owner, key)]) if call.callee.expected.is_object() => {
                 let builtin = self.prediction.builtin(owner, key)?;
-                (builtin.is_inlined() && !matches!(builtin, Builtin::Constant(_)) || builtin == Builtin::Call).then_some(())?;
+                (builtin.is_inlined() && !matches!(builtin, Builtin::Constant(_)) || builtin == Builtin::Call)
+                    .then_some(())?;
                 let original = self.check_certain(Typed::Original(owner, key), &[], Rep::Object, true);
                 let callee = self.object(call.callee);
                 let is_original = self.compare(Comparison::Equal, callee, original);

@@ -21,7 +21,12 @@ impl Builder<'_, '_, '_> {
     pub fn walk(&mut self) {
         let generic = self.generic();
         self.instructions(Function::ENTRY, generic.inputs().len());
-        self.facts().cfg.order[1..].iter().for_each(|&block| self.visit(block, false));
+        self.walk_from(1);
+    }
+
+    /// Builds the blocks from this position in their order on.
+    pub fn walk_from(&mut self, position: usize) {
+        self.facts().cfg.order[position..].iter().for_each(|&block| self.visit(block, false));
     }
 
     /// Builds a block, if any path has arrived at it.
@@ -37,7 +42,8 @@ impl Builder<'_, '_, '_> {
         if self.changed {
             self.set_checkpoint(start);
         }
-        if !self.context().reached[block.index()]
+        if self.is_past_stretch(block)
+            || !self.context().reached[block.index()]
             || self.only_throws(block)
             || self.plan.skips(self.context().function, block)
         {
@@ -114,6 +120,9 @@ impl Builder<'_, '_, '_> {
                 _ => self.outer_handler(),
             };
             self.span = self.generic()[value].span;
+            if self.generic()[value].op == Op::Suspend {
+                return self.give_up();
+            }
             let result = self.instruction(value);
             if self.block.is_none() {
                 return;
@@ -140,6 +149,10 @@ impl Builder<'_, '_, '_> {
             Terminator::Jump(target, ref arguments) => {
                 let pairs = arguments.iter().zip(&self.generic()[target].parameters);
                 let values: Vec<_> = pairs.map(|(&argument, &phi)| self.passed(argument, self.expected(phi))).collect();
+                // No other loop of the function is part of a stretch, and this may be the way round an outer one.
+                if self.is_past_stretch(target) {
+                    return self.give_up();
+                }
                 match self.here().headers.get(&target) {
                     Some(&header) => self.jump_to_header(header, &values),
                     None => self.go_to(target, values),

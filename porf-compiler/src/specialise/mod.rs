@@ -14,6 +14,7 @@ mod operands;
 mod operators;
 mod priority;
 mod properties;
+mod stretches;
 mod unroll;
 
 use std::collections::VecDeque;
@@ -25,7 +26,7 @@ use crate::ir::{
     BlockId, FunctionId, Input, KnownShape, Liveness, Op, Range, Rep, ShapeId, Shapes, Typed, Variant, VariantId,
 };
 use crate::predict::types::UNDEFINED;
-use crate::predict::{Cell, ContextId, Object, Prediction, Type};
+use crate::predict::{Cell, Context, ContextId, Object, Prediction, Type};
 use crate::profile::{Outlines, Profile};
 
 /// Specialised code is what C compilers spend their time on, so a program gets about this much of it, counted in
@@ -80,15 +81,24 @@ pub fn specialise(
     prediction.entries.iter().for_each(|&entry| plan.consider(entry, false));
     prediction.exported.iter().for_each(|&export| plan.consider(export, true));
     prediction.escaped.iter().for_each(|&callback| plan.consider(callback, true));
+    // They come last, since they are not called by their numbers.
+    let mut stretches = Vec::new();
+    for (id, stretch) in plan.stretches() {
+        let input = Input { source: Op::Phi, rep: Rep::Boxed, range: Range::SAFE, test: None };
+        let (of, inputs) = (prediction.context(id).function, vec![input; stretch.live.len()]);
+        let function = Builder::build(&mut plan, id, Rep::Boxed, |builder| builder.walk_stretch(&stretch));
+        stretches.push(Variant { of, stretch: Some(stretch), constructs: false, inputs, result: Rep::Boxed, function });
+    }
     let mut variants = Vec::new();
     while let Some(id) = plan.unbuilt.pop_front() {
         let (inputs, result) = (plan.inputs(id), plan.result(id));
-        let function = Builder::build(&mut plan, id, &inputs, result);
-        let context = prediction.context(id);
+        let function = Builder::build(&mut plan, id, result, |builder| builder.walk_whole(&inputs));
+        let &Context { function: of, constructs, .. } = prediction.context(id);
         let size = function.placed().count() + function.states.iter().map(|state| state.values.len()).sum::<usize>();
-        plan.spent = plan.spent + size - GROWTH * prediction.facts(context.function).size;
-        variants.push(Variant { of: context.function, constructs: context.constructs, inputs, result, function });
+        plan.spent = plan.spent + size - GROWTH * prediction.facts(of).size;
+        variants.push(Variant { of, stretch: None, constructs, inputs, result, function });
     }
+    variants.extend(stretches);
     variants
 }
 

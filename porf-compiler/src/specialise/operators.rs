@@ -15,7 +15,7 @@ impl Builder<'_, '_, '_> {
         let result = match op {
             UnaryOp::TypeOf => return None,
             UnaryOp::ToString if operand.expected.has(ABSENT) => return None,
- UnaryOp::ToString => self.as_text(operand)?,
+            UnaryOp::ToString => self.as_text(operand)?,
             UnaryOp::Not => {
                 let truth = self.truth(operand);
                 self.not(truth)
@@ -44,7 +44,8 @@ impl Builder<'_, '_, '_> {
 
     /// Whether it is expected to be a string, or known to be a number.
     fn is_text(&self, operand: Operand) -> bool {
-        let is_seen_absent = operand.expected.has(ABSENT) && self.prediction.observed(self.context().function).is_some();
+        let is_seen_absent =
+            operand.expected.has(ABSENT) && self.prediction.observed(self.context().function).is_some();
         self.is_string(operand) && !is_seen_absent || matches!(self.rep(operand), Rep::Int | Rep::Float)
     }
 
@@ -109,7 +110,10 @@ impl Builder<'_, '_, '_> {
                     self.compare_characters(comparison, left, right)?
                 }
             }
-            BinaryOp::Add if [left, right].iter().any(|&it| self.is_string(it)) && [left, right].iter().all(|&it| self.is_text(it)) => {
+            BinaryOp::Add
+                if [left, right].iter().any(|&it| self.is_string(it))
+                    && [left, right].iter().all(|&it| self.is_text(it)) =>
+            {
                 let halves = [self.as_text(left)?, self.as_text(right)?];
                 self.check(Typed::Concatenate, &halves, Rep::String)
             }

@@ -179,7 +179,7 @@ impl Emitter<'_, '_> {
                 self.c.get(unit).make(RuntimeFn::StringFromCodeUnit, fail).set(text).end().get(text);
             }
             Typed::NumberToString => _ = self.push(operands[0]).make(RuntimeFn::NumberToString, fail),
- Typed::Concatenate => _ = self.push_all(operands).make(RuntimeFn::Concatenate, fail),
+            Typed::Concatenate => _ = self.push_all(operands).make(RuntimeFn::Concatenate, fail),
             _ => unreachable!("{typed:?} is left in a block"),
         }
     }

@@ -42,6 +42,8 @@ pub struct Emitter<'a, 'p> {
     pub exits: FxHashMap<StateId, Label>,
     /// In a variant, the result that a handover brings to a frame which awaits one.
     pub resumed_with: Option<Local>,
+    /// The start of a generic function that has stretches, where it goes to resume itself.
+    pub restart: Option<Label>,
     pub unwindings: FxHashMap<Trace, Label>,
     /// What these instructions make, in place of what their operands say.
     pub literals: FxHashMap<Value, Literal>,
@@ -66,6 +68,9 @@ pub fn generic<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: FunctionId) -> Code
     let mut emitter = Emitter::new(unit, data, id, &function, &cfg, &resumes, Code::js_function());
     emitter.literals = literals;
     emitter.probe_call();
+    if unit.stretches.range((id, Function::ENTRY)..).next().is_some_and(|((of, _), _)| *of == id) {
+        emitter.restart = Some(emitter.c.start_loop());
+    }
     let fresh = emitter.c.block();
     if let Some(sought) = resumes.sought {
         let (info, sought) = (Code::parameter(0), emitter.local(sought));
@@ -80,6 +85,9 @@ pub fn generic<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: FunctionId) -> Code
     emitter.check_stack();
     emitter.c.end();
     emitter.write_blocks();
+    if emitter.restart.is_some() {
+        emitter.c.op(Unreachable).end();
+    }
     emitter.finish()
 }
 
@@ -123,12 +131,15 @@ pub fn variant<'p>(unit: &Unit<'p>, data: &mut Data<'p>, id: VariantId, pure: bo
     for &state in &states {
         emitter.exits.insert(state, emitter.c.block());
     }
-    emitter.check_stack();
+    // The generic function has checked, and an overflow here would skip its handlers.
+    if variant.stretch.is_none() {
+        emitter.check_stack();
+    }
     emitter.write_blocks();
     (emitter.hot, emitter.c.cold) = (false, true);
     for state in states.into_iter().rev() {
         emitter.c.end();
-        emitter.hand_over(state, result, handed_over);
+        emitter.hand_over(state, result, handed_over, variant.stretch.is_some());
     }
     emitter.c.end();
     emitter.return_handed_over(result);
@@ -163,6 +174,7 @@ impl<'a, 'p> Emitter<'a, 'p> {
             data,
             id,
             resumed_with: None,
+            restart: None,
             unwindings: FxHashMap::default(),
             literals: FxHashMap::default(),
             function,

@@ -2,8 +2,8 @@
 
 use porf_abi::call::{CONSTRUCT, COUNT_MASK, REGISTER_ARGUMENTS};
 use porf_abi::functions::RuntimeFn;
-use porf_abi::layout::{cell, function, function_info, shape};
 use porf_abi::layout::values::{FRAME_MODE, FRAME_SAVED, ITEMS, SCOPE_VARIABLES};
+use porf_abi::layout::{cell, function, function_info, shape};
 use porf_abi::{memory, value};
 use wasm_encoder::Instruction::*;
 
@@ -78,7 +78,12 @@ impl Emitter<'_, '_> {
                 let count = SCOPE_VARIABLES + self.unit.program.scopes[scope.index()].variable_count;
                 let (size, outer) = ((ITEMS + 8 * count).next_multiple_of(memory::GRANULE), self.held(operands[0]));
                 let fill = |c: &mut Code, scope| {
-                    c.get(scope).two_words(cell::KIND_VALUES.into(), count).store64(0).get(scope).get(outer).store64(ITEMS);
+                    c.get(scope)
+                        .two_words(cell::KIND_VALUES.into(), count)
+                        .store64(0)
+                        .get(scope)
+                        .get(outer)
+                        .store64(ITEMS);
                     (1..count).for_each(|index| _ = c.get(scope).bits(HOLE).store64(ITEMS + 8 * index));
                 };
                 self.bump_or((size, value::INTERNAL), fill, |c| c.i32(count).get(outer).runtime(RuntimeFn::NewValues));
@@ -176,7 +181,8 @@ impl Emitter<'_, '_> {
             return;
         }
         let cursor = memory::ALLOCATORS + 8 * (size / memory::GRANULE - 1);
-        let (made, cell) = (c.local(wasm_encoder::ValType::I64), c.i32(0).load32(cursor).keep(wasm_encoder::ValType::I32));
+        let (made, cell) =
+            (c.local(wasm_encoder::ValType::I64), c.i32(0).load32(cursor).keep(wasm_encoder::ValType::I32));
         c.i32(0).load32(cursor + 4).get(cell).op(I32Sub).i32(size).op(I32LtU).when_rarely();
         slowly(c).set(made).otherwise().i32(0).get(cell).i32(size).op(I32Add).store32(cursor);
         fill(c, cell);
@@ -194,9 +200,17 @@ impl Emitter<'_, '_> {
         let header = u32::from(cell::KIND_FUNCTION) | u32::from(cell_flags) << (8 * cell::FLAGS);
         let fill = |c: &mut Code, closure| {
             c.get(closure).two_words(header, shape::FUNCTION).store64(0).get(closure).i32(code).store32(function::CODE);
-            c.get(closure).get(scope).payload().store32(function::SCOPE).get(closure).address(info).store32(function::INFO);
+            c.get(closure)
+                .get(scope)
+                .payload()
+                .store32(function::SCOPE)
+                .get(closure)
+                .address(info)
+                .store32(function::INFO);
         };
-        self.bump_or((function::SIZE, value::OBJECT), fill, |c| c.address(info).get(scope).runtime(RuntimeFn::NewClosure));
+        self.bump_or((function::SIZE, value::OBJECT), fill, |c| {
+            c.address(info).get(scope).runtime(RuntimeFn::NewClosure)
+        });
     }
 
     fn operation(&self, function: RuntimeFn) -> Callee {

@@ -4,11 +4,13 @@ use porf_abi::call::RESUME;
 use porf_abi::layout::values::{FRAME_POINT, FRAME_SAVED, ITEMS};
 use porf_abi::{memory, value};
 use rustc_hash::FxHashSet;
+use wasm_encoder::Instruction::{I64Or, I64Shl};
 use wasm_encoder::ValType;
 
 use super::code::{Callee, Code, Label, Local};
 use super::emitter::Emitter;
 use super::helpers::Helper;
+use super::values::EXCEPTION;
 use crate::ir::{BlockId, Range, Rep, StateId, Value};
 
 impl Emitter<'_, '_> {
@@ -28,8 +30,8 @@ impl Emitter<'_, '_> {
     }
 
     /// Finishes a specialised call in generic code: the innermost frame first, then each that it was inlined into.
-    /// Each frame gets the `result` of the one before.
-    pub fn hand_over(&mut self, innermost: StateId, result: Local, done: Label) {
+    /// Each frame gets the `result` of the one before. The last frame of a stretch is waiting, and resumes itself.
+    pub fn hand_over(&mut self, innermost: StateId, result: Local, done: Label, is_stretch: bool) {
         let (function, (frames, rest)) = (self.function, self.frames_of(innermost));
         let mut made = FxHashSet::default();
         for &value in frames.iter().flat_map(|&frame| &function[frame].values) {
@@ -38,10 +40,39 @@ impl Emitter<'_, '_> {
         for frame in frames.into_iter().map(|frame| &function[frame]) {
             self.store_all(&frame.values, None, memory::ARGUMENTS);
             let number = self.unit.handovers[&frame.function].partition_point(|&point| point < frame.point) as u32 + 1;
+            if is_stretch && frame.caller.is_none() {
+                self.c
+                    .i32(0)
+                    .get(result)
+                    .store64(memory::UNEXPECTED_RESULT)
+                    .bits(value::boxed(value::INT, number))
+                    .ret();
+                return;
+            }
             self.c.bits(u64::from(RESUME | number) << 32).i64(memory::ARGUMENTS.into()).get(result).i64(0).i64(0);
             self.c.call(Callee::Generic(frame.function)).set(result);
         }
         self.c.br(rest.map_or(done, |caller| self.exits[&caller]));
+    }
+
+    /// Runs the variant for the loop with this header, if there is one, and then resumes where that says.
+    pub fn enter_stretch(&mut self, header: BlockId) -> bool {
+        let Some((restart, &id)) = self.restart.zip(self.unit.stretches.get(&(self.id, header))) else { return false };
+        let (variant, [info, saved, result]) = (&self.unit.variants[id.index()], Code::first_parameters());
+        let live = variant.stretch.as_ref().map_or(&[][..], |stretch| &stretch.live);
+        let point = self.push_all(live).call(Callee::Variant(id)).keep(ValType::I64);
+        self.c.get(point).is(EXCEPTION).br_rarely(self.throw);
+        self.c
+            .get(point)
+            .i64(RESUME.into())
+            .op(I64Or)
+            .i64(32)
+            .op(I64Shl)
+            .set(info)
+            .i64(memory::ARGUMENTS.into())
+            .set(saved);
+        self.c.i32(0).load64(memory::UNEXPECTED_RESULT).set(result).br(restart);
+        true
     }
 
     /// Returns what generic code has given, as the promised result if it is one.

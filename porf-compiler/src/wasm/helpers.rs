@@ -61,7 +61,16 @@ impl Helper {
         int_operator(function).is_some()
             || matches!(
                 function,
-                GetProperty | GetLength | SetProperty | SetPropertyStrict | GetElement | SetElement | SetElementStrict | LoadPrivate | StorePrivate )
+                GetProperty
+                    | GetLength
+                    | SetProperty
+                    | SetPropertyStrict
+                    | GetElement
+                    | SetElement
+                    | SetElementStrict
+                    | LoadPrivate
+                    | StorePrivate
+            )
     }
 
     pub fn code(self) -> Code {

@@ -39,7 +39,7 @@ use self::module::{Contents, Definition};
 use self::symbols::{Symbols, digest};
 use crate::bindings::Bindings;
 use crate::ir::{
-    Function, FunctionId, Input, Op, Point, Program, ShapeId, Shapes, StringId, Typed, Variant, VariantId,
+    BlockId, Function, FunctionId, Input, Op, Point, Program, ShapeId, Shapes, StringId, Typed, Variant, VariantId,
 };
 use crate::profile::Outlines;
 use crate::source::Sources;
@@ -68,6 +68,8 @@ pub struct Unit<'p> {
     parts: FxHashMap<FunctionId, Vec<split::Part>>,
     /// Per function, the variants that calls from generic code try.
     dispatched: FxHashMap<FunctionId, Vec<VariantId>>,
+    /// The variants that are for one loop, by its function and header.
+    stretches: BTreeMap<(FunctionId, BlockId), VariantId>,
 }
 
 pub struct Output {
@@ -113,11 +115,13 @@ pub fn emit(
         }
     }
     let mut dispatched: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    let mut by_precision: Vec<_> = (0..).map(VariantId).zip(variants).collect();
+    let mut by_precision: Vec<_> = (0..).map(VariantId).zip(variants).filter(|(_, it)| it.stretch.is_none()).collect();
     by_precision.sort_by_key(|(_, variant)| variant.inputs.iter().map(Input::breadth).sum::<u32>());
     for (id, variant) in by_precision {
         dispatched.entry(variant.of).or_default().push(id);
     }
+    let stretched = (0..).map(VariantId).zip(variants);
+    let stretches = stretched.filter_map(|(id, it)| Some(((it.of, it.stretch.as_ref()?.header), id))).collect();
     let method_names = live.iter().flat_map(|&id| called_names(program.function(id))).collect();
     let handovers = find_handovers(variants.iter().map(|variant| &variant.function));
     let whole = live.iter().filter(|id| !handovers.contains_key(id));
@@ -137,6 +141,7 @@ pub fn emit(
         handovers,
         parts,
         dispatched,
+        stretches,
     };
     unit.emit(Data::new(program, shapes, sources, live.to_vec(), caches, literal_bytes), loader)
 }
@@ -247,6 +252,9 @@ impl<'p> Unit<'p> {
         let name = |function: FunctionId| self.names[function.index()].clone();
         let variant_name = |id: VariantId| {
             let function = self.variants[id.index()].of;
+            if let Some(stretch) = &self.variants[id.index()].stretch {
+                return format!("{}_loop{}", name(function), stretch.header.index());
+            }
             match self.dispatched[&function].iter().position(|&other| other == id) {
                 Some(position @ 1..) => format!("{}_{}", name(function), position + 1),
                 _ => name(function),

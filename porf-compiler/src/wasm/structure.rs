@@ -88,7 +88,9 @@ impl Emitter<'_, '_> {
                 for (_, &phi) in moves.rev() {
                     self.define(phi);
                 }
-                self.go_to(target);
+                if !self.enter_stretch(target) {
+                    self.go_to(target);
+                }
             }
             Terminator::Branch { condition, then, otherwise } => {
                 self.push_truth(condition);

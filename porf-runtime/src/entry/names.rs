@@ -51,9 +51,9 @@ pub extern "C" fn load_private(vm: Vm, object: Value, private: Value, site: u32)
 pub extern "C" fn store_private(vm: Vm, object: Value, private: Value, value: Value, site: u32) -> Value {
     match private_field(vm, object, private, site) {
         Some(address) => {
- vm.write(object.payload(), address, value);
- Value::UNDEFINED
-}
+            vm.write(object.payload(), address, value);
+            Value::UNDEFINED
+        }
         None => Value::from_result(classes::set_private(vm, object, private, value)),
     }
 }
