@@ -93,7 +93,9 @@ pub fn check_crates() -> Result<()> {
     let tests = fs::read_dir(root().join("tests/embedding/tests"))?.flatten().map(|entry| entry.path());
     let tests = tests.filter_map(|path| Some(format!("--test={}", path.file_stem()?.to_str()?)));
     let mut arm = cargo("test --lib --no-fail-fast", ARM)?;
-    arm.args(tests.filter(|test| test != "--test=ui" && test != "--test=memory")).args(["--", "--quiet"]);
+    arm.args(tests.filter(|test| test != "--test=ui" && test != "--test=memory"));
+    // qemu keeps a record of each page that is reserved, which for a thousand instances is tens of gigabytes.
+    arm.args(["--", "--quiet", "--skip=instances_share_nothing"]);
     arm.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc");
     arm.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER", "qemu-aarch64 -L /usr/aarch64-linux-gnu").run()?;
 
