@@ -25,6 +25,8 @@ export const CORE = {
   edge: words(`-0 -1 -7 31 32 255 256 65536 0.5 -1.5 2.5 1e-320 2147483647 2147483648 -2147483648 4294967295 4294967296
     94906267 9007199254740991 -9007199254740991 9007199254740992 1e21`).map((number) => `(${number})`),
   odd: words("undefined null true '3' 'ab' '' [2] boxed 'é€' NaN Infinity (-Infinity) (-0) 0.5"),
+  anything: words("$value $odd boxed small null"),
+  type: words("function object undefined string"),
   local: words("a b c c"),
   place: words("$local"),
   index: ["i", "i", "i & 3", "i % 5", "i + 1", "i - 1", "$digit", "$int & 7", "$int"],
@@ -55,7 +57,8 @@ export const CORE = {
     ($local++)
     hide($number)`),
   test: ["($number $comparison $number)", "($value $comparison $value)", "(i === $digit)", "(!$value)", "($test && $test)",
-    "($test || $test)", "(typeof $value === 'number')", "Object.is($number, -0)", "$number"],
+    "($test || $test)", "(typeof $value === 'number')", "(typeof $anything === '$type')", "Array.isArray($anything)",
+    "Object.is($number, -0)", "$number"],
   value: ["$number", "$number", "$number", "$test", "($value ?? $value)", "($value || $value)", "($value && $value)"],
   update: words("-= *= |= ^= &= >>>= <<= %= /="),
   bound: words("3 4 9 (i&3)+2"),
@@ -131,6 +134,7 @@ const arrays = {
   place: ["$array[$index & 15]", "list[i]", "$array[$digit]"],
   number: ["$array[$index]", "$array.length", "$array.indexOf($number)", "$array.at($index)", "[$number, $number][i & 1]"],
   test: ["$array.includes($number)", "($index in $array)", "Array.isArray($array)"],
+  anything: ["$array"],
   statement: lines(`
     if (list.length < 16) list.push(small($number)); else note(list.pop());
     if (spare.length < 16) spare.unshift(small($number)); else note(spare.shift());
@@ -162,6 +166,7 @@ const arrays = {
     Array.prototype[$digit] = 9;
     Object.prototype[$digit] = 6;
     Array.prototype.push = () => 5;
+    Array.isArray = () => 2;
     Array.prototype.pop = Array.prototype.shift;
     Array.prototype[Symbol.iterator] = function* () { yield 4; yield 0.5; };
     Object.getPrototypeOf([].values()).next = () => ({ done: ++total % 3 === 0, value: 2 });
@@ -246,8 +251,9 @@ const objects = {
   place: ["point.$key", "record.$key", "shapes[i & 3].$key", "record[i & 1 ? 'y' : 'count']"],
   number: ["$object.size($number)", "$object.size(i)", "$object.$key", "new Point($number, i).size()", "point.hidden($int)",
     "new Labelled(i, $number).$key", "({ x: $number, y: $number }).$key", "({ ...$object, y: i }).$key", "shapes[$index]?.x",
-    "new Square($number).size(i)", "Point.made"],
+    "new Square($number).size(i)", "Point.made", "point.hidden.call($object, i)", "Point.prototype.size.call($object, $number)"],
   test: ["($object instanceof $class)", "('$key' in $object)", "($object === $object)", "Object.hasOwn($object, 'y')"],
+  anything: ["$object", "$class"],
   class: words("Point Point Labelled Square Old"),
   statement: lines(`
     { const fresh = new Point(small($number), i); $statement fresh.y $update $number; if ($test) point = fresh; note(fresh.x - fresh.y); }
@@ -284,7 +290,7 @@ const strings = {
   setup: ["$declare text = $newText, built = '';"],
   newText: ["'the quick brown fox'", "'the quick brown fox'", "hide('0123456789')", "'añb€c😀d, and some more of it'", "'ab'.repeat(9) + total"],
   string: ["text", "text", "built", "text[$index]", "text.charAt($index)", "text.slice($index, $int)", "text.substring($int, $index)",
-    "($string + $string)", "($string + $number)", "`${$value}:${$string}`", "String.fromCharCode($int)", "String($number)",
+    "($string + $string)", "($string + $number)", "($number + $string)", "($int + '')", "`${$value}:${$string}`", "String.fromCharCode($int)", "String($number)",
     "text.toUpperCase()", "(typeof $value)", "($int | 0).toString(16)"],
   number: ["text.charCodeAt($index)", "text.charCodeAt(i)", "built.charCodeAt($index)", "text.codePointAt($index)", "text.length",
     "String($string).length", "text.indexOf($string, $index)", "parseInt($string)"],
@@ -333,29 +339,36 @@ const closures = {
     function repeat(times, action) { let sum = 0; for (let i = 0; i < times; i++) sum = small(sum + action(i)); return sum; }
     $declare next = counter($constant), kept = [next, counter(1), (a) => a + 1, Math.abs];`),
   function: ["next", "kept[i & 3]", "((i) => $number)", "compose(next, (a) => $number)", "counter(i)", "next.bind(null, $number)"],
-  number: ["$function($number)", "$function(i)", "repeat($digit, $function)", "(() => c++)()"],
+  number: ["$function($number)", "$function(i)", "repeat($digit, $function)", "(() => c++)()",
+    "$function.call($value, $number)"],
   statement: lines(`
     for (let i = 0; i < 3; i++) { kept[i] = () => i + c; $statement }
     { let own = $number; const bump = (by) => own = small(own + by); bump($number); $statement bump(i); note(own); }
     { const change = () => { $statement }; change(); $statement change(); }
     kept[i & 3] = (b) => a = small(b $arithmetic c);`),
-  upset: ["next = (a) => 'n' + a;", "kept[1] = $odd;", "kept.reverse();", "compose = (first) => first;", "next = class {};"],
-  patch: ["Function.prototype.bind = function () { return this; };"],
+  upset: ["next = (a) => 'n' + a;", "kept[1] = $odd;", "kept.reverse();", "compose = (first) => first;", "next = class {};",
+    "next.call = () => 0.5;"],
+  patch: ["Function.prototype.bind = function () { return this; };", "Function.prototype.call = () => 9;"],
   report: ["note(next(1));"],
 };
 
 const generators = {
   setup: lines(`
+    var running = [].values();
     function* range(a, b) { for (let i = 0; i < b && i < 6; i++) yield a + i; }
     function* busy(a, b) { let c = 0, i = 0; if (--fuel > 0) try { for (; i < 4; i++) { $statement b = (yield small($number)) ?? b; $statement } } finally { total++; $cleanUp } return c; }
+    function* looping(a, b) { let c = 1, i = 0; if (--fuel > 0) for (let round = 0; round < 2; round++) { for (i = 0; i < 6; i++) { $statement if ($test) b = (yield small($number)) ?? b; try { $statement if (i === $digit) continue; } finally { total++; } } yield c; } return a; }
+    function* guarded(a) { let b = 0, c = $constant, i = 0; if (--fuel > 0) try { while (i++ < 7) { $statement if (i % 3 === 0) yield c; if ($test) break; } } catch (error) { yield error?.name ?? error; } finally { for (i = 0; i < 3; i++) { $statement } $cleanUp } }
+    async function rarely(a) { let b = 1, c = 2; if (--fuel > 0) try { for (let i = 0; i < 7; i++) { $statement if ($test) b = await small($number); } } finally { note(a); note(b); note(c); } }
     function* both(a) { const b = yield* $simple; yield b; yield* [a, 2]; }
     function* mapped(items, change) { for (const item of items) yield change(item); }
     function manual(a) { let i = 0; return { [Symbol.iterator]() { return this; }, next: () => ({ done: i > 3, value: a * i++ }), return() { total += 10; return {}; } }; }
     async function later(a) { let b = 1, c = 2; if (--fuel > 0) for (let i = 0; i < 3; i++) { b = await small($number); $statement } note(b); }
-    var running = range(0, 5); running = busy($constant, 1);`),
+    running = busy($constant, 1);`),
   cleanUp: ["", "", "yield -1;", "$statement"],
   simple: ["range(a, $digit)", "busy(a, 2)", "manual(a)"],
   iterable: ["range($number, $digit)", "range(i, 4)", "busy($number, i)", "both($number)", "manual($number)", "running",
+    "looping($number, i)", "looping(i, $constant)", "guarded($number)",
     "mapped($simple, (a) => $number)"],
   number: ["running.next($number).value", "$iterable.next().value", "[...$iterable].length", "Math.max(...$iterable)"],
   test: ["running.next().done"],
@@ -365,6 +378,7 @@ const generators = {
     { const [first, second] = $iterable; note(first); note(second); }
     { const steps = $iterable; for (let step; !(step = steps.next(i)).done;) { note(step.value); $statement } }
     running = $simple;
+    rarely($number).catch((error) => note(error?.name ?? error));
     later($number).catch((error) => note(error?.name ?? error));`),
   upset: ["note(running.return($number).value);", "note(running.throw?.($digit).value);", "range = manual;",
     "range.prototype.next = () => ({ done: true });", "busy.prototype.return = () => (total += 7, {});"],
