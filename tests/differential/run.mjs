@@ -15,6 +15,8 @@ const PROFILED_MODES = flags.length ? [] : ["OWN", "WRONG"].map((profile) => ["-
 const FILES_PER_PROFILED = 5;
 /** Reducing takes a few hundred builds, and further files mostly show the same fault. */
 const MAX_REDUCED = 3;
+/** In milliseconds. A cut often makes a loop endless. */
+const [PATIENCE, PATIENCE_WITH_CUTS] = [120_000, 2000];
 /** The cache is emptied after so many files, since nothing in it is used again. */
 const FILES_PER_CACHE = 20;
 
@@ -23,10 +25,10 @@ const cache = mkdtempSync(join(process.cwd(), "cache-"));
 process.on("unhandledRejection", () => {});
 
 /** What the program prints. It throws if the program is no valid test. */
-function expected(source) {
+function expected(source, timeout) {
   let output = "";
   const console = { log: (...parts) => void (output += parts.join(" ") + "\n") };
-  runInNewContext(source, { console }, { timeout: 2000, microtaskMode: "afterEvaluate" });
+  runInNewContext(source, { console }, { timeout, microtaskMode: "afterEvaluate" });
   return output;
 }
 
@@ -46,7 +48,7 @@ function garble(profile) {
 /** How porf's run differs from `wanted`, if it does. */
 function difference(source, wanted, file, flags) {
   const check = (...words) => {
-    const options = { encoding: "utf8", timeout: 120_000, env: { ...process.env, PORF_CACHE_DIR: cache } };
+    const options = { encoding: "utf8", timeout: PATIENCE, env: { ...process.env, PORF_CACHE_DIR: cache } };
     const { stdout, stderr, status, signal } = spawnSync(porf, words, options);
     if (status !== 0) return `${words[0]} ends with ${signal ?? status}: ${stderr.trim().split("\n")[0].replace(/\d+/g, "N")}`;
     return stdout === wanted ? undefined : `${words[0]} prints something else`;
@@ -63,7 +65,7 @@ let failures = 0;
 for (let seed = Number(first), files = 1; seed < Number(first) + Number(count); seed += BATCH, files++) {
   const [source, file] = [generate(seed), `seed-${seed}.js`];
   writeFileSync(file, source);
-  const wanted = expected(source);
+  const wanted = expected(source, PATIENCE);
   let fault;
   const modes = [...MODES, ...(files % FILES_PER_PROFILED === 0 ? PROFILED_MODES : [])];
   const flags = modes.find((flags) => (fault = difference(source, wanted, file, flags)));
@@ -73,7 +75,7 @@ for (let seed = Number(first), files = 1; seed < Number(first) + Number(count); 
     console.log(`${file} with ${flags.join(" ")}: ${fault}`);
     const hasFault = (smaller) => {
       try {
-        return difference(smaller, expected(smaller), file, flags) === fault;
+        return difference(smaller, expected(smaller, PATIENCE_WITH_CUTS), file, flags) === fault;
       } catch {
         return false;
       }
