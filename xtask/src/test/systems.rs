@@ -99,12 +99,13 @@ pub fn check_crates() -> Result<()> {
     arm.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER", "aarch64-linux-gnu-gcc");
     arm.env("CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER", "qemu-aarch64 -L /usr/aarch64-linux-gnu").run()?;
 
-    // zig has MinGW's headers, and not Microsoft's.
-    for (triple, flags) in [(MACOS, ""), (WINDOWS, "--target=x86_64-windows-gnu")] {
+    // The tests' own C needs zig's name for the target. zig has MinGW's headers, and not Microsoft's.
+    for (triple, name, archiver) in [(MACOS, "aarch64-macos", "zig ar"), (WINDOWS, "x86_64-windows-gnu", "zig lib")] {
         // A library needs no linker, but has all of its C compiled.
         for words in ["build --lib", "check --tests"] {
             let mut cargo = cargo(words, triple)?;
-            cargo.env("TARGET_CC", "zig cc").env("TARGET_AR", "zig ar").env("TARGET_CFLAGS", flags).run()?;
+            cargo.env("TARGET_CC", "zig cc").env("TARGET_AR", archiver);
+            cargo.env("TARGET_CFLAGS", format!("--target={name}")).run()?;
         }
     }
     Ok(())
