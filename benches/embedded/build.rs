@@ -1,7 +1,7 @@
 //! Offers each file in `js/` by both routes: compiled here, and pasted into a `porf_js!` in `NAME.inline.rs`.
 
 use std::path::Path;
-use std::{env, fs, io};
+use std::{env, fs};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=js");
@@ -14,13 +14,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         fs::write(Path::new(&env::var("OUT_DIR")?).join(format!("{name}.inline.rs")), inline)?;
     }
     if env::var_os("CARGO_FEATURE_WIDE").is_some() {
-        let mut families = fs::read_dir("../wide")?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
-        families.retain(|path| path.is_file());
-        families.sort();
-        let mut build = porf_build::Build::new();
-        build
+        porf_build::Build::new()
             .define("TIMED_FROM_RUST", "true")
-            .files(families)
             .file("../wide/harness/calls.mjs")
             .try_compile("wide")?;
     }

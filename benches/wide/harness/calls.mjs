@@ -1,4 +1,12 @@
 // What Rust needs to time the cases itself, with one call for each run.
+import "../arrays.mjs";
+import "../collections.mjs";
+import "../data.mjs";
+import "../language.mjs";
+import "../numbers.mjs";
+import "../objects.mjs";
+import "../regexps.mjs";
+import "../text.mjs";
 import { SIZES, families } from "./index.mjs";
 
 let work;

@@ -56,7 +56,11 @@ pub fn has_global(vm: Vm, name: Value) -> Result<bool> {
 }
 
 pub fn set_global(vm: Vm, name: Value, value: Value, strict: Value) -> Result<()> {
-    let Some(binding) = lexical(vm, name)? else { return with_set(vm, vm.global()?.into(), name, value, strict) };
+    let Some(binding) = lexical(vm, name)? else {
+        let global = vm.global()?;
+        let is_done = vm.overwrite(global, key_of(name), value)?;
+        return if is_done { Ok(()) } else { with_set(vm, global.into(), name, value, strict) };
+    };
     read_lexical(vm, binding, name)?;
     if binding.get(vm, IS_CONSTANT) == Value::TRUE {
         return Err(vm.type_error("Assignment to constant variable."));

@@ -170,6 +170,16 @@ impl Vm {
         Ok(())
     }
 
+    /// Assigns to a writable data property of an object that is not exotic, if it has one, with a single search.
+    pub(crate) fn overwrite(self, object: Object, key: Key, value: Value) -> Result<bool> {
+        match self.find_own_inline(object, key)? {
+            Some(found) if found.is_writable() && !found.is_accessor() && found.place != Place::Virtual => {
+                self.write_found(object, key, &found, value).map(|()| true)
+            }
+            _ => Ok(false),
+        }
+    }
+
     /// Gives a data property that is not virtual another value.
     pub(super) fn write_found(self, object: Object, key: Key, found: &Found, value: Value) -> Result<()> {
         let address = match found.place {
