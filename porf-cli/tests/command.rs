@@ -6,6 +6,8 @@ mod faults;
 #[cfg(target_os = "linux")]
 #[path = "command/limits.rs"]
 mod limits;
+#[path = "command/profiles.rs"]
+mod profiles;
 
 use std::env::consts::EXE_SUFFIX;
 use std::fs;

@@ -25,6 +25,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         .define("DEBUG", "false")
         .file("js/defines.js")
         .compile("defines");
+    Build::new()
+        .file("js/words.js")
+        .profile("js/words.profile")
+        .train(env::var_os("CARGO_FEATURE_TRAIN").is_some())
+        .compile("words");
+    Build::new().file("js/words.js").profile("js/absent.profile").train(true).compile("training");
     let mut bits = Build::new();
     // SAFETY: the blocks touch only eight floats, and the one test that calls them passes as many.
     unsafe { bits.allow_inline_wasm() }.file("js/bits.ts").compile("bits");

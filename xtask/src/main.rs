@@ -4,6 +4,7 @@ mod bench;
 mod shell;
 mod test;
 mod tools;
+mod training;
 
 use std::process::ExitCode;
 

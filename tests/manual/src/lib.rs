@@ -7,5 +7,6 @@ mod calling;
 mod coverage;
 mod host;
 mod instances;
+mod profiles;
 mod readme;
 mod short_pages;

@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::programs::Program;
 use crate::shell::{Run, cargo, command, executable, npm, target, workshop};
 use crate::tools::{is_installed, wasm_rustc};
+use crate::training::train;
 
 const NODE_VERSION: &str = "26";
 const ESBUILD_VERSION: &str = "0.28.2";
@@ -19,6 +20,8 @@ pub enum Engine {
     Node,
     QuickJs,
     Native,
+    /// With the profile of a run on other inputs.
+    Trained,
     StandaloneC,
     /// Node runs the module.
     Wasm,
@@ -35,6 +38,7 @@ impl Engine {
             Engine::Node => format!("Node {NODE_VERSION}"),
             Engine::QuickJs => "QuickJS".into(),
             Engine::Native => "porf native".into(),
+            Engine::Trained => "with a profile".into(),
             Engine::StandaloneC => "porf c".into(),
             Engine::Wasm => "porf wasm".into(),
             Engine::BuildScript | Engine::WideCalls => "build.rs".into(),
@@ -49,7 +53,7 @@ impl Engine {
             Engine::C => Ok("cc".into()),
             Engine::Node => install_node(),
             Engine::QuickJs => quickjs("run_quickjs"),
-            Engine::Native | Engine::StandaloneC | Engine::Wasm => release_binary("porf-cli", "porf"),
+            Engine::Native | Engine::Trained | Engine::StandaloneC | Engine::Wasm => release_binary("porf-cli", "porf"),
             Engine::BuildScript | Engine::Macro => release_binary("porf-benches", "kernels"),
             Engine::WideCalls => {
                 cargo("build --release --package porf-benches --features wide --bin wide").run()?;
@@ -71,6 +75,12 @@ impl Engine {
             Engine::Native => {
                 command.arg("native").arg(&program.path).arg(output("native")?).run()?;
                 return Ok(Command::new(output("native")?));
+            }
+            Engine::Trained => {
+                let profile = output("trained")?.with_extension("profile");
+                train(crate::shell::command(tool, ""), &program.path, &profile)?;
+                command.arg("native").arg(&program.path).arg(output("trained")?).arg("--profile").arg(profile).run()?;
+                return Ok(Command::new(output("trained")?));
             }
             Engine::StandaloneC => {
                 let (output, source) = (output("standalone")?, output("standalone")?.with_extension("c"));

@@ -45,7 +45,7 @@ pub fn run(selection: &[&str]) -> Result<()> {
     let (c, node, quickjs, native) = (Engine::C, Engine::Node, Engine::QuickJs, Engine::Native);
     let numeric = programs::compare("numeric", &numeric, &[c, node], &[native, Engine::BuildScript, Engine::Macro]);
     let dynamic = programs::compare("dynamic", &dynamic, &[node, quickjs], &[native]);
-    let packages = programs::compare("packages", &packages, &[node, quickjs], &[native]);
+    let packages = programs::compare("packages", &packages, &[node, quickjs], &[native, Engine::Trained]);
     let startup = programs::compare("startup", &startup, &[node, quickjs], &[native]);
     let hello = programs::compare("hello", &hello, &[c], &[native, Engine::StandaloneC]);
     let routes = programs::compare("routes", &routes, &[native], &[Engine::StandaloneC, Engine::Wasm]);

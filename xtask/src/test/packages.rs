@@ -7,6 +7,10 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 
 use crate::shell::{Run, cargo, command, executable, npm_ci, root, target, workshop};
+use crate::training::train;
+
+/// These are built with a profile too.
+const TRAINED: [&str; 2] = ["decimal", "js-yaml"];
 
 pub fn check() -> Result<()> {
     let (folder, example) = (root().join("tests/packages"), root().join("examples/markdown"));
@@ -22,9 +26,21 @@ pub fn check() -> Result<()> {
     let built = |name| executable(&target().join("debug"), name);
     cargo(build).args(["--bin", "porf"]).run()?;
     let cache = workshop("packages")?;
+    let porf = || {
+        let mut porf = command(built("porf"), "");
+        porf.env("PORF_CACHE_DIR", &cache);
+        porf
+    };
     for driver in &drivers {
         let program = executable(&cache, "driver");
-        command(built("porf"), "native").arg(driver).arg(&program).env("PORF_CACHE_DIR", &cache).run()?;
+        porf().arg("native").arg(driver).arg(&program).run()?;
+        expect(&mut command(program, ""), &driver.with_extension("out"))?;
+    }
+
+    for driver in TRAINED.map(|name| folder.join(name).with_extension("mjs")) {
+        let (program, profile) = (executable(&cache, "driver"), cache.join("driver.profile"));
+        train(porf(), &driver, &profile)?;
+        porf().arg("native").arg(&driver).arg(&program).arg("--profile").arg(profile).run()?;
         expect(&mut command(program, ""), &driver.with_extension("out"))?;
     }
 
