@@ -4,7 +4,7 @@ use crate::bindings::Bindings;
 use crate::explain::explain;
 use crate::ir::{self, FunctionId, Op, Program, Shapes, Variant};
 use crate::predict::Prediction;
-use crate::profile::Outlines;
+use crate::profile::{Outlines, Profile};
 use crate::source::Sources;
 use crate::specialise::specialise;
 use crate::{Compiled, Diagnostic, Entry, Loader, Options, arithmetic, loops, lower, passes, patterns, usage, wasm};
@@ -30,15 +30,7 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
     warnings.extend(profile.and_then(|(profile, outlines)| profile.staleness(outlines)));
     let specialises = options.optimise && !options.train;
     if specialises {
-        program.patterns = match profile {
-            Some((profile, _)) => patterns::observed(&mut program, profile),
-            None => patterns::guess(&mut program, &live),
-        };
-        loops::add(&mut program)?;
-        for id in program.loops.values() {
-            passes::run(passes::GENERIC, &mut program.functions[id.index()], &shapes, &program.strings, options)
-                .map_err(bug)?;
-        }
+        add_library_code(&mut program, &live, profile.map(|it| it.0), options)?;
     }
     let prediction = specialises.then(|| Prediction::new(&program, &live, &bindings, profile)).flatten();
     let mut variants =
@@ -66,6 +58,24 @@ pub fn compile(entries: &[Entry], loader: &mut dyn Loader, options: &Options) ->
         explanation: explanation.unwrap_or_default(),
         sites: output.sites,
         ir: if options.print_ir { print(&program, &live, &variants) } else { String::new() },
+    })
+}
+
+/// Adds what is compiled with the program so as to be specialised for it: regular expressions, and the loops of arrays.
+fn add_library_code(
+    program: &mut Program,
+    live: &[FunctionId],
+    profile: Option<&Profile>,
+    options: &Options,
+) -> Result<(), Vec<Diagnostic>> {
+    program.patterns = match profile {
+        Some(profile) => patterns::observed(program, profile),
+        None => patterns::guess(program, live),
+    };
+    loops::add(program)?;
+    program.loops.values().try_for_each(|id| {
+        let function = &mut program.functions[id.index()];
+        passes::run(passes::GENERIC, function, &Shapes::default(), &program.strings, options).map_err(bug)
     })
 }
 

@@ -1,14 +1,11 @@
 //! Specialises calls of the program's own functions: inlines the small ones, and calls variants of the others.
 
-use porf_abi::intrinsics::Intrinsic;
-use porf_abi::layout::cell;
 use porf_abi::layout::function_info::CONSTRUCTOR;
-use porf_abi::value;
 
 use super::builder::Builder;
 use super::operands::Operand;
-use crate::ir::{Comparison, Constant, FunctionId, Op, Rep, StringId, Typed, Value};
-use crate::predict::{Builtin, ContextId, Object, Type};
+use crate::ir::{FunctionId, Op, Rep, Typed, Value};
+use crate::predict::{ContextId, Object, Type};
 
 /// More callees than this at one call are left to the function table.
 const MAX_CALLEES: usize = 4;
@@ -27,12 +24,12 @@ const FREQUENT: f64 = 1.0 / 2000.0;
 
 /// A call whose callee is known.
 #[derive(Clone, Copy)]
-struct Call<'o> {
-    callee: Operand,
+pub struct Call<'o> {
+    pub callee: Operand,
     /// `this`, or `new.target` if the call constructs.
-    receiver: Operand,
-    constructs: bool,
-    arguments: &'o [Operand],
+    pub receiver: Operand,
+    pub constructs: bool,
+    pub arguments: &'o [Operand],
 }
 
 impl Builder<'_, '_, '_> {
@@ -71,60 +68,16 @@ impl Builder<'_, '_, '_> {
             }
             _ if constructs => self.call_closure(site, call),
             (Some(Typed::Original(owner, key)), _) => self.call_original(site, (owner, key), call),
-            // A built-in that has been put in a variable, as in `const { floor } = Math`, or that a function inherits.
-            (_, &[Object::Method(owner, key)]) if call.callee.expected.is_object() => {
-                let builtin = self.prediction.builtin(owner, key)?;
-                (builtin.is_inlined() && !matches!(builtin, Builtin::Constant(_)) || builtin == Builtin::Call)
-                    .then_some(())?;
-                let original = self.check_certain(Typed::Original(owner, key), &[], Rep::Object, true);
-                let callee = self.object(call.callee);
-                let is_original = self.compare(Comparison::Equal, callee, original);
-                self.check_certain(Typed::Guard, &[is_original], Rep::Unit, !call.callee.is_narrowed);
-                self.call_original(site, (owner, key), call)
-            }
+            (_, &[Object::Method(owner, key)]) => self.call_alias(site, (owner, key), call),
             _ => self.call_closure(site, call),
         }
     }
 
-    fn call_generically(&mut self, site: Value, call: Call) -> Operand {
+    pub fn call_generically(&mut self, site: Value, call: Call) -> Operand {
         self.unspecialised(site, &[&[call.callee, call.receiver], call.arguments].concat())
     }
 
-    fn call_original(&mut self, site: Value, (owner, key): (Intrinsic, StringId), call: Call) -> Option<Operand> {
-        match (self.prediction.builtin(owner, key)?, call.arguments) {
-            _ if owner == Intrinsic::ArrayPrototype && self.prediction.program.loops.contains_key(&key) => {
-                self.call_loop(site, self.prediction.program.loops[&key], call)
-            }
-            (Builtin::Call, &[receiver, ref arguments @ ..]) => {
-                let is_callable = self.has_kind(call.receiver, cell::KIND_FUNCTION);
-                self.check(Typed::Guard, &[is_callable], Rep::Unit);
-                let direct = Call { callee: call.receiver, receiver, arguments, ..call };
-                Some(self.call_closure(site, direct).unwrap_or_else(|| self.call_generically(site, direct)))
-            }
-            (Builtin::IsArray, &[tested]) => Some(self.is_array(site, tested, call)),
-            (builtin, _) => self.call_builtin(site, builtin, call.receiver, call.arguments),
-        }
-    }
-
-    /// Only the runtime can tell a proxy of an array from other objects that are not ordinary.
-    fn is_array(&mut self, site: Value, tested: Operand, call: Call) -> Operand {
-        let answer = |truth| move |builder: &mut Self| builder.constant(Constant::Boolean(truth));
-        let is_array = self.has_kind(tested, cell::KIND_ARRAY);
-        self.either(is_array, answer(true), |builder| {
-            let is_object = builder.has_tag(tested, (value::OBJECT, value::OBJECT));
-            let of_object = |builder: &mut Self| {
-                let is_ordinary = builder.has_kind(tested, cell::KIND_OBJECT);
-                builder.either(is_ordinary, answer(false), |builder| {
-                    let result = builder.call_generically(site, call);
-                    let truth = builder.truth(result);
-                    builder.plain(truth)
-                })
-            };
-            builder.either(is_object, of_object, answer(false))
-        })
-    }
-
-    fn call_closure(&mut self, site: Value, call: Call) -> Option<Operand> {
+    pub fn call_closure(&mut self, site: Value, call: Call) -> Option<Operand> {
         let constructs = call.constructs;
         let objects = self.prediction.objects(call.callee.expected);
         let mut callees = self.callees(site);
@@ -167,23 +120,6 @@ impl Builder<'_, '_, '_> {
         })
     }
 
-    /// Calls the variant of one of [`crate::loops`] that has the callback in it.
-    fn call_loop(&mut self, site: Value, function: FunctionId, call: Call) -> Option<Operand> {
-        let &context = self.context().callees.get(&(site, function))?;
-        let code = self.prediction.only_function(call.arguments.first()?.expected)?;
-        let fits = call.arguments.len() + 1 == self.prediction.program.function(function).length as usize;
-        let is_rare =
-            self.site(site).is_some_and(|site| site.count < FREQUENT * FREQUENT.sqrt() * self.plan.observed_work);
-        (fits && !(is_rare && self.plan.is_large)).then_some(())?;
-        self.plan.variant(context, true)?;
-        let (array, closure) = (self.plain_array(call.receiver), self.object(call.arguments[0]));
-        let closure = self.check(Typed::CheckCode(code), &[closure], Rep::Object);
-        self.check_pristine(Intrinsic::ArrayPrototype);
-        self.check_pristine(Intrinsic::Array);
-        let given = [Operand { value: array, ..call.receiver }, Operand { value: closure, ..call.arguments[0] }];
-        Some(self.call_known(site, context, Call { arguments: &[&given, &call.arguments[1..]].concat(), ..call }))
-    }
-
     fn should_inline(&self, site: Value, context: ContextId) -> bool {
         let function = self.prediction.context(context).function;
         let (facts, size) = (self.prediction.facts(function), self.plan.built_size(function));
@@ -207,7 +143,7 @@ impl Builder<'_, '_, '_> {
             && (self.function.instructions.len() <= room || facts.size <= TINY_SIZE / 3)
     }
 
-    fn call_known(&mut self, site: Value, context: ContextId, call: Call) -> Operand {
+    pub fn call_known(&mut self, site: Value, context: ContextId, call: Call) -> Operand {
         if self.should_inline(site, context) {
             return self.inline(context, call);
         }

@@ -9,6 +9,7 @@ mod elements;
 mod flow;
 mod instructions;
 mod iteration;
+mod natives;
 mod observed;
 mod operands;
 mod operators;

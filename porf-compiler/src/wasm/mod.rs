@@ -1,6 +1,7 @@
 //! The back end: IR to a Wasm module.
 
 mod access;
+mod closures;
 mod code;
 mod data;
 mod emitter;
