@@ -5,6 +5,8 @@
 export const SIZES = [8, 512, 32768];
 const BATCH_MS = 2;
 const BATCHES = 3;
+/** A batch that takes this long is run once. Some peers are quadratic. */
+const SLOW_MS = 200;
 
 export const families = new Map();
 
@@ -24,7 +26,7 @@ async function report(cases) {
       for (let batches = 0; batches < BATCHES; ) {
         const elapsed = await batch(work, count);
         if (elapsed < BATCH_MS && batches === 0) count *= 2;
-        else [best, batches] = [Math.min(best, elapsed), batches + 1];
+        else [best, batches] = [Math.min(best, elapsed), batches + (elapsed > SLOW_MS ? BATCHES : 1)];
       }
       console.log(`${name}\t${size}\t${result}\t${(best * 1e6) / count}`);
     }
