@@ -1,4 +1,4 @@
+export const leave = () => process.exit(1);
 export function variable(name) {
   return process.env[name];
 }
-export const leave = () => process.exit(1);

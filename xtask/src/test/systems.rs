@@ -37,7 +37,7 @@ pub fn check() -> Result<()> {
     let tests = cargo("test --workspace --locked --test modules --no-run --message-format=json").read()?;
     let built =
         tests.split("\"executable\":\"").filter_map(|rest| rest.split('"').next()).find(|it| it.contains("modules-"));
-    let stack = backtrace(Path::new(built.context("cargo named no test")?), "system.js:2")?;
+    let stack = backtrace(Path::new(built.context("cargo named no test")?), "js/system.js:3")?;
     ensure!(stack.contains("variable_generic (") && stack.contains(" modules::"), "gdb printed:\n{stack}");
 
     porf("native --cO=O0 --target=aarch64-linux", &tour, "arm")?;
@@ -52,8 +52,7 @@ pub fn check() -> Result<()> {
     let result = take_tour(wine("wine", "windows.exe").env("LC_ALL", "C.UTF-8"));
     wine("wineserver", "--wait").run().and(result)?;
 
-    porf("c", &tour, "tour.c")?;
-    command(zig.join("zig"), "cc -target aarch64-macos -O0 -Wall -Werror -c tour.c").current_dir(&folder).run()
+    porf("native --cO=O0 --target=aarch64-macos", &tour, "macos")
 }
 
 /// What gdb shows when a program reaches a line.
