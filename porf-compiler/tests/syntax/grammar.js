@@ -24,7 +24,8 @@ for (using
 //~ 2:1 expression expected
 //// module
 import "a" with
-//~ 2:1 expression expected
+//~ 1:11 expected `;` or a new line
+//~ 1:12 `with` is a reserved word
 //// script
 let a: number = 1;
 //~ 1:6 did not expect `:`
