@@ -62,6 +62,10 @@ fn format() -> Result<()> {
 }
 
 fn tests() -> Result<()> {
+    // With tcc, 2c's suite takes a fifth of the time. It runs without it too.
+    if let Err(error) = crate::tools::debian("tcc", "tcc") {
+        eprintln!("going on without tcc: {error:#}");
+    }
     with_node(&mut cargo("test --workspace --locked --no-fail-fast -- --quiet"))?.run()
 }
 

@@ -27,7 +27,8 @@ pub fn check() -> Result<()> {
     cargo(build).args(["--bin", "porf"]).run()?;
     let cache = workshop("packages")?;
     let porf = || {
-        let mut porf = command(built("porf"), "");
+        // The C is optimised on the route through `build.rs`. To do so twice takes minutes.
+        let mut porf = command(built("porf"), "--cO=O0");
         porf.env("PORF_CACHE_DIR", &cache);
         porf
     };
