@@ -94,12 +94,7 @@ impl Emitter<'_, '_> {
             }
             Typed::CheckMayAdd(shape, key) => {
                 let (site, object) = (self.data.new_cache(), self.held(operands[0]));
-                self.c
-                    .address(site)
-                    .load32(cache::INHERITING_SHAPE)
-                    .address(Data::shape(shape))
-                    .op(I32Ne)
-                    .when_rarely();
+                self.when_not_cached_for(site, shape);
                 self.c.get(object).address(self.data.string(key)).address(site).runtime(RuntimeFn::MayAddProperty);
                 self.c.op(I32Eqz).br_rarely(fail).end().get(object);
             }
@@ -108,12 +103,7 @@ impl Emitter<'_, '_> {
             Typed::PeekInstances(shape, key) => {
                 let (site, result) = (self.data.new_cache(), self.c.local(I64));
                 self.c.address(site).load64(cache::INHERITED_VALUE).set(result);
-                self.c
-                    .address(site)
-                    .load32(cache::INHERITING_SHAPE)
-                    .address(Data::shape(shape))
-                    .op(I32Ne)
-                    .when_rarely();
+                self.when_not_cached_for(site, shape);
                 let stand_in = self.new_object(shape, fail);
                 self.fill_cache(stand_in, key, site, result, fail).end().get(result);
             }
@@ -182,6 +172,11 @@ impl Emitter<'_, '_> {
             Typed::Concatenate => _ = self.push_all(operands).make(RuntimeFn::Concatenate, fail),
             _ => unreachable!("{typed:?} is left in a block"),
         }
+    }
+
+    /// Opens a block that runs unless the cache at `site` holds what `shape` inherits.
+    fn when_not_cached_for(&mut self, site: u32, shape: ShapeId) {
+        self.c.address(site).load32(cache::INHERITING_SHAPE).address(Data::shape(shape)).op(I32Ne).when_rarely();
     }
 
     fn store_field(&mut self, operands: &[Value], slot: u32) {
